@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PANGO := libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+
+.PHONY: demo test lint install pango schemas
+
+demo: install pango
+	@mkdir -p out
+	$(BIN)/armybuilder check examples/dwarfs.toml
+	$(BIN)/armybuilder export examples/dwarfs.toml --to toml -o out/dwarfs.toml --overwrite
+	$(BIN)/armybuilder print examples/dwarfs.toml -o out/dwarfs.pdf
+
+test: install pango
+	$(BIN)/pytest -q -n auto
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+schemas: install
+	$(BIN)/python -m armybuilder.formats.schemas
+
+install: .venv/installed
+
+.venv/installed: pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit("armybuilder needs Python 3.11 or later; try: make PYTHON=python3.12" if sys.version_info < (3, 11) else 0)'
+	@# Debian ships Python without the module that puts pip into a virtual environment.
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/need.sh "Python's venv module" python3-venv
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev]'
+	@touch $@
+
+pango: install
+	@$(BIN)/python -c 'import weasyprint' >/dev/null 2>&1 || sh scripts/need.sh Pango $(PANGO)

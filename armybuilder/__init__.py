@@ -1,0 +1,29 @@
+"""Build, check and print army lists. The names in `__all__` are public; all else is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from armybuilder.api import check, export, load, print_list
+    from armybuilder.model.army import ArmyList
+    from armybuilder.model.report import InputError, Problem, Report
+
+__all__ = ["ArmyList", "InputError", "Problem", "Report", "check", "export", "load", "print_list"]
+
+_HOMES = {
+    "ArmyList": "model.army",
+    "InputError": "model.report",
+    "Problem": "model.report",
+    "Report": "model.report",
+}
+
+
+def __getattr__(name: str) -> object:
+    # Imported on first use, so that `armybuilder --help` loads none of it.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES.get(name, 'api')}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

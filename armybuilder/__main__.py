@@ -1,0 +1,3 @@
+from armybuilder.cli.main import main
+
+main()

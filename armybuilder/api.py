@@ -1,0 +1,44 @@
+"""The functions of the public API."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+from armybuilder.engine.check import check_army
+from armybuilder.formats.library import Library
+from armybuilder.formats.loading import load_list
+from armybuilder.model.army import ArmyList
+from armybuilder.model.report import Report
+
+
+def load(path: str | os.PathLike[str]) -> ArmyList:
+    """Reads a list with its catalog. Raises InputError when it is unreadable."""
+    return load_list(Path(path), Library())
+
+
+def check(army: ArmyList, *, strict: bool = False) -> Report:
+    """The verdict, totals and problems. `strict` turns warnings into errors."""
+    return check_army(army, strict=strict).report
+
+
+def export(army: ArmyList, to: str = "toml") -> str:
+    """The list in one of the text forms that `armybuilder export` writes."""
+    from armybuilder.render.exports import EXPORTS
+
+    if to not in EXPORTS:
+        raise ValueError(f"to must be one of {', '.join(EXPORTS)}")
+    return EXPORTS[to](check_army(army))
+
+
+def print_list(
+    army: ArmyList, path: str | os.PathLike[str], *, paper: str = "a4", card: str = "poker"
+) -> None:
+    """Writes the roster sheet, cards and reference page to a .pdf or .html file."""
+    from armybuilder.render.printing.job import CARDS, PAPERS, Layout, list_booklet
+    from armybuilder.render.printing.output import write_booklets
+
+    if paper not in PAPERS or card not in CARDS:
+        raise ValueError(f"paper is {' or '.join(PAPERS)}, and card is {' or '.join(CARDS)}")
+    layout = Layout(paper, card)
+    write_booklets([list_booklet(check_army(army), layout)], Path(path), layout)

@@ -1,0 +1,81 @@
+"""`check` and `show`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from armybuilder.cli import common, console
+
+if TYPE_CHECKING:
+    from armybuilder.engine.check import Checked
+    from armybuilder.formats.library import Library
+    from armybuilder.model.report import Report
+
+
+def _results(
+    paths: tuple[Path, ...], library: Library, strict: bool
+) -> Iterator[tuple[Report, Checked | None]]:
+    from armybuilder.engine.check import check_army
+    from armybuilder.formats.loading import NOT_A_LIST, files_in, load_list
+    from armybuilder.model.report import InputError, Problem, Report
+
+    for given in paths:
+        is_folder, found = given.is_dir(), False
+        for path in files_in(given) if is_folder else [given]:
+            try:
+                checked = check_army(load_list(path, library), strict=strict)
+            except InputError as error:
+                if is_folder and error.problems[0].rule == NOT_A_LIST:
+                    continue
+                yield Report(str(path), "unreadable", error.problems), None
+            else:
+                yield checked.report, checked
+            found = True
+        if not found:
+            problem = Problem("bad-file", "error", "the folder holds no lists")
+            yield Report(str(given), "unreadable", (problem,)), None
+
+
+@click.command(epilog=common.example("check army.toml", "check --strict --json event/"))
+@click.argument("paths", metavar="LIST_OR_FOLDER...", nargs=-1, required=True, type=common.FILE)
+@common.json_flag
+@click.option("--strict", is_flag=True, help="Turn warnings into errors.")
+@click.pass_context
+def check(ctx: click.Context, paths: tuple[Path, ...], as_json: bool, strict: bool) -> None:
+    """Say whether lists are legal, and exactly why not.
+
+    Exits with 0 for legal, 1 for illegal, 2 for unreadable and 3 for unverified. Over several
+    lists, with the first of 2, 1, 3, 0 that occurs.
+    """
+    from armybuilder.model.report import exit_code
+    from armybuilder.render import report_json, terminal
+
+    verdicts, lists = [], []
+    width = console.width()
+    for report, checked in _results(paths, common.library(), strict):
+        verdicts.append(report.verdict)
+        if as_json:
+            lists.append(
+                report_json.checked_json(checked) if checked else report_json.report_json(report)
+            )
+        else:
+            console.say(terminal.report_lines(report, width))
+    if as_json:
+        common.say_json({"lists": lists})
+    elif len(verdicts) > 1:
+        console.say(terminal.batch_line(verdicts))
+    ctx.exit(exit_code(verdicts))
+
+
+@click.command(epilog=common.example("show army.toml"))
+@common.list_argument
+def show(path: Path) -> None:
+    """Show a list with its costs, slots used and verdict."""
+    from armybuilder.render.roster_text import roster_lines
+    from armybuilder.render.summary import summarise
+
+    console.say(roster_lines(summarise(common.open_checked(path)), str(path), console.width()))

@@ -1,0 +1,106 @@
+"""Flags and steps that several commands share, so that each means the same everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from armybuilder.cli import console
+
+if TYPE_CHECKING:
+    from armybuilder.engine.check import Checked
+    from armybuilder.formats.library import Library
+    from armybuilder.model.catalog import Catalog
+
+FILE = click.Path(path_type=Path, readable=False)
+# Files with these endings are kept by hand, so an output never replaces one unasked.
+_KEPT = (".toml", ".ros", ".rosz")
+
+list_argument = click.argument("path", metavar="LIST", type=FILE)
+json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+output_option = click.option(
+    "-o", "--output", type=FILE, metavar="FILE", help="Write to this file."
+)
+overwrite_flag = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
+
+
+def example(*commands: str) -> str:
+    return "\b\nExample:\n" + "\n".join(f"  armybuilder {command}" for command in commands)
+
+
+def library() -> Library:
+    from armybuilder.formats.library import Library
+
+    return Library()
+
+
+def open_catalog(reference: str) -> Catalog:
+    return library().open(reference)
+
+
+def open_checked(path: Path, shelf: Library | None = None) -> Checked:
+    from armybuilder.engine.check import check_army
+    from armybuilder.formats.loading import load_list
+
+    return check_army(load_list(path, shelf or library()))
+
+
+def open_all(paths: Iterable[Path]) -> Iterator[Checked]:
+    """The lists named, and those in the folders named."""
+    from armybuilder.formats.loading import NOT_A_LIST, files_in
+    from armybuilder.model.report import InputError
+
+    shelf = library()
+    for given in paths:
+        for path in files_in(given) if given.is_dir() else [given]:
+            try:
+                yield open_checked(path, shelf)
+            except InputError as error:
+                if path is given or error.problems[0].rule != NOT_A_LIST:
+                    raise
+
+
+def say_json(data: object) -> None:
+    import json
+
+    console.say(json.dumps(data, indent=2))
+
+
+def mention(text: str) -> None:
+    from armybuilder.render.text import wrap
+
+    console.say(wrap(text, console.width()), aside=True)
+
+
+def mention_verdict(checked: Checked) -> None:
+    """For commands that go ahead whatever the verdict."""
+    report = checked.report
+    if report.verdict != "legal":
+        mention(f"{report.file}: the list is {report.verdict}; `armybuilder check` says why")
+
+
+def deliver(
+    data: bytes,
+    output: Path | None,
+    *,
+    overwrite: bool,
+    inputs: Iterable[Path] = (),
+    kept: bool = False,
+) -> None:
+    """Writes a result to its file, or to standard output. `kept`: it is edited by hand later."""
+    from armybuilder.formats.files import STANDARD_STREAM, same_file, write_file
+    from armybuilder.model.report import InputError
+
+    if output is None or str(output) == STANDARD_STREAM:
+        console.emit(data)
+        return
+    precious = kept or output.suffix.lower() in _KEPT or any(same_file(output, p) for p in inputs)
+    size = output.stat().st_size if precious and not overwrite and output.is_file() else 0
+    if size and (size != len(data) or output.read_bytes() != data):
+        message = "the file exists; choose another name, or add --overwrite to replace it"
+        raise InputError.of(message, "file-exists", str(output))
+    write_file(output, data)
+    mention(f"Wrote {output}")

@@ -1,0 +1,114 @@
+"""`print` and `export`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+import click
+
+from armybuilder.cli import common, console
+
+# Spelt out here so that --help need not import the renderers; a test keeps them in step.
+PAPERS = ("a4", "letter")
+CARDS = ("poker", "tarot")
+PARTS = ("sheet", "cards", "reference")
+FORMS = {"toml": ".toml", "json": ".json"}
+
+
+def _choice(*names: str) -> click.Choice[str]:
+    return click.Choice(names, case_sensitive=False)
+
+
+@click.command(
+    "print",
+    epilog=common.example(
+        "print army.toml -o army.pdf",
+        "print event/ --only sheet -o event.pdf",
+        "print --catalog scrollhammer-dragons -o shouts.pdf",
+    ),
+)
+@click.argument("paths", metavar="[LIST_OR_FOLDER]...", nargs=-1, type=common.FILE)
+@click.option(
+    "-o",
+    "--output",
+    type=common.FILE,
+    metavar="FILE",
+    help="A .pdf or .html file; by default, LIST.pdf.",
+)
+@click.option("--catalog", metavar="CATALOG", help="Print this catalog's reference cards.")
+@click.option("--paper", type=_choice(*PAPERS), default="a4", show_default=True)
+@click.option(
+    "--card",
+    type=_choice(*CARDS),
+    default="poker",
+    help="Poker is 63 x 88 mm, tarot 70 x 120 mm.",
+    show_default=True,
+)
+@click.option(
+    "--only", type=_choice(*PARTS), multiple=True, help="Just this part; may be repeated."
+)
+@click.option("--per-copy", is_flag=True, help="One card for each copy of a pick.")
+@click.option("--ink-saver", is_flag=True, help="Outlines in place of filled bands.")
+@click.option("--css", type=common.FILE, metavar="FILE", help="A stylesheet to apply after ours.")
+def print_(
+    paths: tuple[Path, ...],
+    output: Path | None,
+    catalog: str | None,
+    paper: str,
+    card: str,
+    only: tuple[str, ...],
+    per_copy: bool,
+    ink_saver: bool,
+    css: Path | None,
+) -> None:
+    """Print a roster sheet, cards and a reference page."""
+    from armybuilder.formats.files import read_text
+    from armybuilder.render.printing.job import Layout, catalog_booklet, list_booklet
+    from armybuilder.render.printing.output import write_booklets
+
+    if not paths and not catalog:
+        raise click.UsageError("name a list to print, or a catalog with --catalog")
+    if output is None and len(paths) > 1:
+        raise click.UsageError("several lists need -o FILE")
+    output = output or Path(f"{(paths[0].resolve() if paths else Path(catalog or '')).stem}.pdf")
+    layout = Layout(
+        paper, card, only or PARTS, per_copy, ink_saver, read_text(css).text if css else ""
+    )
+    booklets = []
+    for checked in common.open_all(paths):
+        common.mention_verdict(checked)
+        booklets.append(list_booklet(checked, layout))
+    if catalog:
+        booklets.append(catalog_booklet(common.open_catalog(catalog)))
+
+    def progress(done: int, total: int) -> None:
+        console.status(f"Laid out {done} of {total} cards" + (", writing" * (done == total)))
+
+    try:
+        console.status("Laying out")
+        write_booklets(booklets, output, layout, progress)
+    finally:
+        console.status("")
+    common.mention(f"Wrote {output}")
+
+
+@click.command(epilog=common.example("export army.toml --to toml -o tidy.toml"))
+@common.list_argument
+@click.option("--to", "form", type=_choice(*FORMS), help="The form; by default, what -o ends in.")
+@common.output_option
+@common.overwrite_flag
+def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -> None:
+    """Write a list in another form, under canonical names."""
+    from armybuilder.engine.check import check_army
+    from armybuilder.formats.list_writer import moved_to
+    from armybuilder.formats.loading import load_list
+    from armybuilder.render.exports import EXPORTS
+
+    ending = output.suffix.lower() if output else ""
+    form = form or next((name for name, suffix in FORMS.items() if suffix == ending), None)
+    if form is None:
+        raise click.UsageError(f"choose a form with --to {'|'.join(FORMS)}")
+    army = load_list(path, common.library())
+    checked = check_army(moved_to(army, output.parent) if output else army)
+    common.deliver(EXPORTS[form](checked).encode(), output, overwrite=overwrite, inputs=[path])
+    common.mention_verdict(checked)

@@ -1,0 +1,1 @@
+"""Resolve names, price and check. Knows no game and reads no file."""

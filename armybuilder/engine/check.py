@@ -1,0 +1,103 @@
+"""One checked roster, from which every output is drawn."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from armybuilder.engine.findings import Finding, findings
+from armybuilder.engine.limits import list_rules
+from armybuilder.engine.remarks import OURS, remarks
+from armybuilder.engine.resolve import resolve
+from armybuilder.engine.roster import Roster
+from armybuilder.engine.wording import problem_of
+from armybuilder.model.army import ArmyList
+from armybuilder.model.names import did_you_mean, fold
+from armybuilder.model.numbers import known
+from armybuilder.model.report import InputError, Problem, Report, verdict_of
+from armybuilder.model.rules import Rule, Severity
+
+# A pick that is not understood cannot be priced or checked, so no waiver makes it legal.
+NEVER_WAIVED = frozenset({"unknown-name", "ambiguous-name", "empty-list", "unsupported-feature"})
+_RANK = {"error": 0, "unchecked": 1, "warning": 2, "note": 3}
+
+
+class Checked(NamedTuple):
+    roster: Roster
+    report: Report
+    findings: tuple[Finding | None, ...]  # beside each of the report's problems
+
+
+def check_army(army: ArmyList, *, strict: bool = False) -> Checked:
+    try:
+        return _check(resolve(army), strict)
+    except InputError as error:
+        raise InputError(replace(p, file=p.file or army.file) for p in error.problems) from None
+
+
+def _check(roster: Roster, strict: bool) -> Checked:
+    army = roster.army
+    # What an unknown name leaves undecided is already reported, as that name.
+    found = [f for f in findings(roster) if f.passed is False or not roster.has_unresolved]
+    pairs: list[tuple[Problem, Finding | None]] = [(problem_of(f), f) for f in found]
+    pairs += [(problem, None) for problem in (*roster.problems, *remarks(roster))]
+    pairs += [(problem, None) for problem in _unknown_waivers(roster, pairs)]
+    pairs = [(_as_agreed(problem, army, strict), finding) for problem, finding in pairs]
+    pairs.sort(key=lambda pair: (_RANK[pair[0].severity], pair[0].line or 0))
+    problems = tuple(problem for problem, _ in pairs)
+    totals = {cost.name: known(roster.cost(cost.id)) for cost in army.catalog.costs}
+    report = Report(army.file, verdict_of(problems), problems, totals)
+    return Checked(roster, report, tuple(finding for _, finding in pairs))
+
+
+def agreed_severity(rule: str, severity: Severity, army: ArmyList) -> tuple[Severity, str]:
+    """A problem's severity after waivers, and who changed it."""
+    house = army.catalog.house
+    if rule in NEVER_WAIVED:
+        return severity, ""
+    by = ""
+    if house and rule in house.waive:
+        return "note", "waived by the house file"
+    if house and house.severities.get(rule, severity) != severity:
+        stated = house.severities[rule]
+        if severity != "unchecked":
+            severity, by = stated, f"severity {stated} by the house file"
+        elif stated != "error":
+            severity = "note"
+    if severity != "note" and any(fold(rule) == fold(waived) for waived in army.waive):
+        return "warning", "waived by this list"
+    return severity, by
+
+
+def severity_of(rule: Rule, army: ArmyList) -> Severity:
+    return agreed_severity(rule.id, rule.severity, army)[0]
+
+
+def _as_agreed(problem: Problem, army: ArmyList, strict: bool) -> Problem:
+    severity, by = agreed_severity(problem.rule, problem.severity, army)
+    if strict and severity == "warning":
+        severity = "error"
+    if severity == problem.severity and not by:
+        return problem
+    message = f"{problem.message} ({by})" if by else problem.message
+    return replace(problem, severity=severity, message=message)
+
+
+def _unknown_waivers(roster: Roster, pairs: list[tuple[Problem, Finding | None]]) -> list[Problem]:
+    army = roster.army
+    if not army.waive:
+        return []
+    ids = army.catalog.rule_ids | {rule.id for rule in list_rules(army)}
+    ids |= {problem.rule for problem, _ in pairs}
+    waivable = {fold(rule) for rule in ids - NEVER_WAIVED}
+    return [
+        Problem(
+            "unknown-waiver",
+            "warning",
+            f'there is no rule "{rule}" to waive{did_you_mean(rule, sorted(ids - NEVER_WAIVED))}',
+            army.line_of(("waive", index)),
+            OURS,
+        )
+        for index, rule in enumerate(army.waive)
+        if fold(rule) not in waivable
+    ]

@@ -1,0 +1,185 @@
+"""Works out values and conditions, as seen from a holder."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from armybuilder.engine import scopes
+from armybuilder.engine.ready import ready_match
+from armybuilder.engine.roster import Node
+from armybuilder.model import numbers
+from armybuilder.model.numbers import UNKNOWN, Amount, Unknown, add, compare, divide, multiply
+from armybuilder.model.rules import (
+    Arithmetic,
+    Comparison,
+    Condition,
+    Fact,
+    Figure,
+    Query,
+    Value,
+)
+
+
+def value_of(value: Value, holder: Node) -> Amount:
+    if isinstance(value, Query):
+        return _measure(value, holder)
+    if isinstance(value, Figure):
+        return value.value if value.origin == "fixed" else _look_up(value, holder)
+    return calculate(value, value_of(value.left, holder), value_of(value.right, holder))
+
+
+def calculate(sum_: Arithmetic, left: Amount, right: Amount) -> Amount:
+    if sum_.op == "%":
+        return divide(multiply(left, right), 100)
+    if sum_.op in ("floor", "ceil"):
+        return 0 if right == 0 else numbers.rounded(divide(left, right), up=sum_.op == "ceil")
+    return numbers.ARITHMETIC[sum_.op](left, right)
+
+
+def holds(condition: Condition, holder: Node) -> bool | None:
+    """None when the answer depends on something unknown."""
+    if isinstance(condition, Comparison):
+        left, right = value_of(condition.left, holder), value_of(condition.right, holder)
+        return compare(left, condition.op, right)
+    if isinstance(condition, Fact):
+        return _fact(condition, holder)
+    certain, possible = 0, len(condition.parts)
+    for part in condition.parts:
+        result = holds(part, holder)
+        if result:
+            certain += 1
+        elif result is False:
+            possible -= 1
+        if certain > condition.most or possible < condition.least:
+            return False
+        if certain >= condition.least and possible <= condition.most:
+            return True
+    if not condition.parts:
+        return condition.least <= 0
+    return None
+
+
+def stat_of(node: Node, stat: str) -> Amount:
+    """A numeric stat. An entry that has no such stat, or "-", adds nothing."""
+    value = node.option.entry.stats.get(stat, 0)
+    if value is None or node.unresolved:
+        return UNKNOWN
+    return 0 if isinstance(value, str) else value
+
+
+def cost_limit(holder: Node, cost: str) -> numbers.Number | None:
+    army = holder.roster.army
+    stated = [limit.high for limit in army.all_limits if (limit.kind, limit.id) == ("cost", cost)]
+    if not stated:
+        return next((c.default_limit for c in army.catalog.costs if c.id == cost), None)
+    return min((high for high in stated if high is not None), default=None)
+
+
+def _look_up(figure: Figure, holder: Node) -> Amount:
+    if figure.origin == "adjusted":
+        return holder.adjusted.get(figure.key, figure.value)
+    if figure.origin == "own":
+        return stat_of(holder, figure.key)
+    limit = cost_limit(holder, figure.key)
+    return figure.value if limit is None else limit
+
+
+def _fact(fact: Fact, holder: Node) -> bool | None:
+    roster = holder.roster
+    if fact.kind == "is":
+        if fact.scope != "ancestor":
+            scope = scopes.find_scope(fact.scope, holder)
+            node = holder if fact.scope == "self" else scope and scope[0]
+            return node is not None and scopes.matches(fact.match, node.tags)
+        while holder.is_pick and not scopes.matches(fact.match, holder.tags):
+            holder = holder.parent
+        return scopes.matches(fact.match, holder.tags)
+    if fact.kind == "limited":
+        return any(limit.id == fact.key for limit in roster.army.all_limits)
+    if fact.kind == "ready":
+        return ready_match(holder.force) is not None
+    if fact.kind == "before":
+        if "order" not in roster.memo:
+            roster.memo["order"] = {pick: i for i, pick in enumerate(roster.all_picks())}
+        order: dict[Node, int] = roster.memo["order"]
+        return order.get(holder, len(order)) < order.get(roster.asking, len(order))
+    roster.unsupported.setdefault(fact.key, holder)
+    return None
+
+
+def _measure(query: Query, holder: Node) -> Amount:
+    scope = scopes.find_scope(query.scope, holder)
+    if scope is None:
+        return 0
+    roster = holder.roster
+    match = scopes.bound_filter(query, holder)
+    key = (query, match, scope)
+    result: Amount | None = roster.memo.get(key)
+    if result is not None:
+        return result
+    found = scopes.select(query, match, scope)
+    if query.where:
+        outer, roster.asking = roster.asking, holder
+        found = [node for node in found if holds(query.where, node)]
+        roster.asking = outer
+    result = _reduce(query, found)
+    if roster.has_unresolved and any(
+        node.unresolved and scopes.might_match(match, node.tags) is None
+        for node in scopes.candidates(query, scope)
+    ):
+        result = add(result, UNKNOWN)
+    if query.per_copy and scope[0].number > 1 and query.measure in ("count", "cost", "sum"):
+        result = divide(result, scope[0].number)
+    if not query.where:
+        roster.memo[key] = result
+    return result
+
+
+def _reduce(query: Query, found: list[Node]) -> Amount:
+    measure = query.measure
+    if measure in ("count", "forces"):
+        return sum([node.number for node in found])
+    if measure in ("kinds", "copies"):
+        copies: Counter[str] = Counter()
+        for node in found:
+            copies[node.option.entry.id] += node.number
+        return len(copies) if measure == "kinds" else max(copies.values(), default=0)
+    if measure == "highest":
+        ranges = [numbers.edges(stat_of(node, query.field)) for node in found] or [(0, 0)]
+        return numbers.between(max(low for low, _ in ranges), max(high for _, high in ranges))
+    total: Amount = 0
+    for node in scopes.outermost(found) if measure == "cost" else found:
+        total = add(total, share_of(query, node))
+    return total
+
+
+def share_of(query: Query, node: Node) -> Amount:
+    """What one matching node adds to a count, a cost or a sum."""
+    if query.measure == "cost":
+        return node.cost(query.field)
+    if query.measure in ("sum", "highest"):
+        return multiply(stat_of(node, query.field), node.number)
+    return node.number
+
+
+def budget_of(force: Node) -> Amount | None:
+    budget = force.spec.type.budget
+    return None if budget is None else value_of(budget, force)
+
+
+def unspent(node: Node) -> Amount | None:
+    """The points left to a force or to the list. None when nothing bounds them."""
+    points = node.catalog.points
+    if node is not node.roster:
+        budget = budget_of(node)
+        return None if budget is None else numbers.subtract(budget, node.cost(points))
+    by_force = [unspent(force) for force in node.forces]
+    bounds: list[Amount] = []
+    if by_force and None not in by_force:
+        total: Amount = 0
+        for left in by_force:
+            total = add(total, left or 0)
+        bounds.append(total)
+    if (limit := cost_limit(node, points)) is not None:
+        bounds.append(numbers.subtract(limit, node.cost(points)))
+    return min(bounds, key=lambda b: b.high if isinstance(b, Unknown) else b, default=None)

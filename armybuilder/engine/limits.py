@@ -1,0 +1,93 @@
+"""Turns what the players agreed (`[limits]`, `ready`) into rules like any other."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from armybuilder.model.army import ArmyList
+from armybuilder.model.catalog import Catalog, Limit
+from armybuilder.model.numbers import show
+from armybuilder.model.rules import (
+    EVERYTHING,
+    Comparison,
+    Fact,
+    Figure,
+    Query,
+    Rule,
+    has,
+    slot_tag,
+)
+
+READY_RULE = "ready-army"
+
+
+def list_rules(army: ArmyList) -> tuple[Rule, ...]:
+    return _rules(army.catalog, army.all_limits, army.ready)
+
+
+def describe_limit(limit: Limit) -> str:
+    if limit.high is None:
+        return "none" if limit.low is None else f"{show(limit.low)} or more"
+    if limit.low is None or limit.low == limit.high:
+        return show(limit.high)
+    return f"{show(limit.low)}-{show(limit.high)}"
+
+
+@lru_cache(maxsize=256)
+def _rules(catalog: Catalog, limits: tuple[Limit, ...], ready: bool) -> tuple[Rule, ...]:
+    limited = {limit.id for limit in limits if limit.kind == "cost"}
+    defaults = [
+        Limit("cost", cost.id, cost.name, None, cost.default_limit)
+        for cost in catalog.costs
+        if cost.default_limit is not None and cost.id not in limited
+    ]
+    rules = [rule for limit in (*limits, *defaults) for rule in _limit_rules(limit, catalog)]
+    if ready:
+        rules.append(
+            Rule(
+                READY_RULE,
+                Fact("ready"),
+                title=f"Ready {catalog.force_key}",
+                message="{force} is not a ready-made one",
+                text=f"with ready = true, each {catalog.force_key} is exactly a ready-made one",
+                source=catalog.ready[0].source if catalog.ready else "the list",
+            )
+        )
+    return tuple(rules)
+
+
+def _limit_rules(limit: Limit, catalog: Catalog) -> list[Rule]:
+    if limit.kind == "cost":
+        query = Query("cost", EVERYTHING, "list", limit.id, deep=False)
+        title, subject = limit.key.capitalize(), f"the list costs {{left}} {_plain(limit.key)}"
+    elif limit.kind == "forces":
+        query = Query("forces", has(limit.id) if limit.id else EVERYTHING, "list")
+        title, subject = limit.key.capitalize(), f"the number of {_plain(limit.key)} is {{left}}"
+    else:
+        query = Query("count", has(slot_tag(limit.id)), "force", deep=False)
+        slots = (slot for kind in catalog.all_force_types for slot in kind.slots)
+        title = next(slot.name for slot in slots if slot.id == limit.id)
+        subject = f"{{force}} has {{left}} in {_plain(title)}"
+    bounds = [
+        (">=", limit.low, "at least {right} needed"),
+        ("<=", limit.high, "the limit is {right}"),
+    ]
+    if limit.low == limit.high:
+        bounds = [("==", limit.low, "{right} agreed")]
+    return [
+        Rule(
+            f"limit-{limit.key}",
+            Comparison(query, op, Figure(bound)),
+            title=title,
+            message=f"{subject}, {'but' if op == '<=' else 'with'} {demand}",
+            text=f"the agreed limit for {limit.key} is {describe_limit(limit)}",
+            source="house file" if limit.from_house else "[limits]",
+            per="force" if limit.kind == "slot" else "list",
+        )
+        for op, bound, demand in bounds
+        if bound is not None
+    ]
+
+
+def _plain(text: str) -> str:
+    return text.replace("{", "(").replace("}", ")")

@@ -1,0 +1,94 @@
+"""Compares a force with the catalog's ready-made ones."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+
+from armybuilder.engine.roster import Node
+from armybuilder.model.army import ArmyList, Force, Pick
+from armybuilder.model.catalog import Catalog, Limit, ReadyForce
+from armybuilder.model.names import NameIndex, join_words
+from armybuilder.model.report import InputError
+
+Contents = Counter[tuple[str, str]]
+
+
+def _contents(force: Node) -> Contents:
+    contents: Contents = Counter()
+    for pick in force.children:
+        contents[pick.slot, pick.option.entry.id] += pick.number
+    return contents
+
+
+def wanted_by(ready: ReadyForce) -> Contents:
+    return Counter({(slot, entry): count for slot, entry, count in ready.picks})
+
+
+def ready_for(force: Node) -> list[ReadyForce]:
+    return [ready for ready in force.catalog.ready if ready.force_type == force.spec.type.id]
+
+
+def ready_match(force: Node) -> ReadyForce | None:
+    candidates = ready_for(force)
+    contents = dict(_contents(force)) if candidates else {}
+    for ready in candidates:
+        if len(ready.picks) == len(contents) and contents == dict(wanted_by(ready)):
+            return ready
+    return None
+
+
+def differences(force: Node) -> list[str]:
+    """What is missing and what is extra, against the nearest ready force."""
+    contents = _contents(force)
+    first_slot = force.spec.type.slots[0].id
+
+    def distance(ready: ReadyForce) -> tuple[bool, int]:
+        missing, extra = wanted_by(ready) - contents, contents - wanted_by(ready)
+        return any(slot == first_slot for slot, _ in missing), (missing + extra).total()
+
+    nearest = min(ready_for(force), key=distance, default=None)
+    if nearest is None:
+        return ["this catalog has none"]
+    names = {option.entry.id: option.name for option in force.catalog.root.choices}
+    names.update({pick.option.entry.id: pick.name for pick in force.children})
+    wanted = wanted_by(nearest)
+    return [f"nearest is {nearest.name}"] + [
+        f"{word} " + ", ".join(f"{count} {names[entry]}" for (_, entry), count in part.items())
+        for word, part in (("missing", wanted - contents), ("extra", contents - wanted))
+        if part
+    ]
+
+
+def ready_force(catalog: Catalog, ready: ReadyForce) -> Force:
+    force_type = next(t for t in catalog.all_force_types if t.id == ready.force_type)
+    names = {option.entry.id: option.name for option in catalog.root.choices}
+    picks = tuple(Pick(names[entry], count, slot) for slot, entry, count in ready.picks)
+    return Force(force_type, catalog, picks)
+
+
+def find_ready(catalog: Catalog, names: Sequence[str]) -> list[ReadyForce]:
+    index = NameIndex(catalog.ready, lambda ready: (ready.name, *ready.aliases))
+    choices = join_words([f'"{ready.name}"' for ready in catalog.ready], "or")
+    advice = f"choose from {choices}" if choices else f"{catalog.name} has none"
+    if not names:
+        raise InputError.of(f"name the ready-made forces to take: {advice}")
+    for name in names:
+        if not index.find(name):
+            hint = index.did_you_mean(name) or f"; {advice}"
+            raise InputError.of(f'there is no ready-made "{name}"{hint}')
+    return [index.find(name)[0] for name in names]
+
+
+def ready_army(catalog: Catalog, reference: str, chosen: Sequence[ReadyForce]) -> ArmyList:
+    forces = tuple(ready_force(catalog, ready) for ready in chosen)
+    counts = Counter(force.type for force in forces)
+    return ArmyList(
+        catalog,
+        reference,
+        forces,
+        name=join_words(ready.name for ready in chosen),
+        catalog_version=catalog.version,
+        limits=tuple(Limit("forces", kind.id, kind.plural, n, n) for kind, n in counts.items()),
+        ready=True,
+    )

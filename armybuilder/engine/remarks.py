@@ -1,0 +1,52 @@
+"""What a report says besides the catalog's rules: write-ins, waivers, versions and the like."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from armybuilder.engine.ready import ready_match
+from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.wording import force_title, full_title
+from armybuilder.model.numbers import Unknown, divide, show
+from armybuilder.model.report import Problem
+
+OURS = "armybuilder"
+
+
+def remarks(roster: Roster) -> Iterator[Problem]:
+    army = roster.army
+    catalog = army.catalog
+    picks = roster.all_picks()
+    if not picks:
+        line = roster.forces[0].line if roster.forces else army.line_of(("catalog",))
+        yield Problem("empty-list", "error", "the list has no picks", line, OURS)
+    for pick in picks:
+        if pick.pick and pick.pick.points is not None:
+            yield _write_in(pick, show(pick.pick.points))
+    for force in roster.all_forces():
+        if ready := ready_match(force):
+            message = f"{force_title(force)} is a ready {force.spec.type.name.lower()}"
+            yield Problem("ready-made", "note", message, force.line, ready.source)
+    if army.catalog_version and army.catalog_version != catalog.version:
+        message = (
+            f"written for version {army.catalog_version} of the catalog, "
+            f"and checked against {catalog.version}"
+        )
+        yield Problem("catalog-version", "note", message, army.line_of(("catalog_version",)), OURS)
+    if army.waive:
+        message = f"the list waives {', '.join(army.waive)}"
+        yield Problem("waiver", "note", message, army.line_of(("waive",)), "the list")
+
+
+def _write_in(pick: Node, written: str) -> Problem:
+    name = full_title(pick)
+    if pick.write_in() is not None:
+        message = f"{name} has a write-in cost of {written}"
+        return Problem("write-in", "note", message, pick.line, "the list")
+    listed = divide(pick.listed_cost(pick.catalog.points), pick.number)
+    if show(listed) == written:
+        message = f"the write-in cost of {name} agrees with the catalog"
+        return Problem("write-in", "note", message, pick.line, "the list")
+    cost = f"at least {show(listed).split()[0]}" if isinstance(listed, Unknown) else show(listed)
+    message = f"{name} costs {cost}, so its write-in cost of {written} is not used"
+    return Problem("write-in-differs", "warning", message, pick.line, OURS)

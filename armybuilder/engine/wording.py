@@ -1,0 +1,249 @@
+"""Puts a finding into words: its message, its line and its working."""
+
+from __future__ import annotations
+
+import re
+
+from armybuilder.engine import scopes
+from armybuilder.engine.evaluate import share_of, stat_of, value_of
+from armybuilder.engine.findings import Finding
+from armybuilder.engine.ready import differences
+from armybuilder.engine.roster import Node
+from armybuilder.model.names import join_words
+from armybuilder.model.numbers import Amount, Unknown, add, compare, show
+from armybuilder.model.report import Problem
+from armybuilder.model.rules import (
+    Arithmetic,
+    Comparison,
+    Fact,
+    Figure,
+    Query,
+    Value,
+    parts_of,
+    queries_in,
+)
+
+_PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+_MOST_TERMS = 12
+_DEMANDS = {
+    "<=": "at most {} allowed",
+    "<": "fewer than {} allowed",
+    ">=": "at least {} needed",
+    ">": "more than {} needed",
+    "==": "exactly {} needed",
+    "!=": "anything but {} needed",
+}
+
+
+def force_title(force: Node) -> str:
+    """What players call a force: its label, its leader, or its number."""
+    if force is force.roster:
+        return "the list"
+    kind = force.spec.type
+    if force.spec.label:
+        return force.spec.label
+    leaders = {pick.slot: pick.name for pick in reversed(force.children)}
+    if kind.title and all(slot in leaders for slot in _PLACEHOLDER.findall(kind.title)):
+        return _PLACEHOLDER.sub(lambda found: leaders[found[1]], kind.title)
+    memo = force.roster.memo
+    if "numbers" not in memo:
+        memo["numbers"] = {node: n for n, node in enumerate(force.roster.all_forces(), 1)}
+    name = force.name.lower() if kind.id == force.catalog.force_key else force.name
+    return f"{name} {memo['numbers'][force]}" if len(memo["numbers"]) > 1 else f"the {name}"
+
+
+def node_title(node: Node) -> str:
+    if not node.is_pick:
+        return force_title(node)
+    return f'{node.name} "{node.pick.label}"' if node.pick and node.pick.label else node.name
+
+
+def full_title(node: Node) -> str:
+    """A node with the top-level pick that it is part of."""
+    if not node.is_pick or node.top is node:
+        return node_title(node)
+    return f"{node_title(node)} in {node_title(node.top)}"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def _fill(template: str, finding: Finding) -> str:
+    holder, test = finding.holder, finding.rule.test
+
+    def word(found: re.Match[str]) -> str:
+        key = found[1]
+        if key in ("left", "right") and isinstance(test, Comparison):
+            return show(value_of(test.left if key == "left" else test.right, holder))
+        if key == "scope" and (queries := queries_in(test)):
+            scope = scopes.find_scope(queries[0].scope, holder)
+            return full_title(scope[0] if scope else holder.parent)
+        titled = {"name": holder, "force": holder.force, "parent": holder.parent}
+        if key in titled:
+            return node_title(titled[key])
+        if key == "slot" and holder.is_pick:
+            return holder.force.spec.type.slot(holder.slot).name
+        keywords = (holder.catalog.keywords.get(use.id) for use in holder.keywords)
+        return join_words(k.name for k in keywords if k and k.kind == key) or found[0]
+
+    return _PLACEHOLDER.sub(word, template)
+
+
+def title_of(finding: Finding) -> str:
+    return _fill(finding.rule.title, finding) or finding.rule.id
+
+
+def tally(finding: Finding) -> str:
+    """A finding in brief, passed or not: "Core Dragons: 1 of 2"."""
+    test, title = finding.rule.test, title_of(finding)
+    if not isinstance(test, Comparison):
+        return title
+    left, right = (show(value_of(side, finding.holder)) for side in (test.left, test.right))
+    if test.op == "<=" and right != "0":
+        return f"{title}: {left} of {right}"
+    return f"{title}: {left}, {_DEMANDS[test.op].format(right)}"
+
+
+def _what_is_unknown(finding: Finding) -> str:
+    holder, causes = finding.holder, []
+    for part in (*parts_of(finding.rule.test), *parts_of(finding.rule.when)):
+        if isinstance(part, Query) and part.measure in ("cost", "sum", "highest"):
+            counted = scopes.counted(part, holder)
+            names = [
+                *dict.fromkeys(n.name for n in counted if isinstance(share_of(part, n), Unknown))
+            ]
+            if len(names) > 3:
+                names[3:] = [f"{len(names) - 3} more"]
+            figure = "cost" if part.measure == "cost" else part.field
+            causes += [f"the {figure} of {join_words(names)} is unknown"] if names else []
+        elif isinstance(part, Figure) and isinstance(value_of(part, holder), Unknown):
+            unset = part.origin == "limit"
+            causes += [f"[limits] has no {part.key}" if unset else f"its {part.key} is unknown"]
+    return "; ".join(causes) or "it needs a figure that is unknown"
+
+
+def _message(finding: Finding) -> str:
+    rule, holder, passed = finding
+    if passed is None:
+        return f"cannot check {title_of(finding)}: {_what_is_unknown(finding)}"
+    if rule.message:
+        text = _fill(rule.message, finding)
+        is_ready = isinstance(rule.test, Fact) and rule.test.kind == "ready"
+        return f"{text}: {'; '.join(differences(holder))}" if is_ready else text
+    if not isinstance(rule.test, Comparison):
+        return f"{full_title(holder)} breaks the rule: {title_of(finding)}"
+    demand = _DEMANDS[rule.test.op].format("{right}")
+    where = "{scope}" if queries_in(rule.test) else "{name}"
+    return _fill(f"{where} has {{left}} of {rule.title or rule.id}, with {demand}", finding)
+
+
+def _terms(query: Query, holder: Node) -> list[str]:
+    """The parts of a query's result, such as "2 × Hammerers 16"."""
+    parts: dict[str, tuple[int, Amount]] = {}
+    for node in scopes.counted(query, holder):
+        name = node.name if query.scope in ("self", "parent") else full_title(node)
+        number, share = parts.get(name, (0, 0))
+        if query.measure == "highest":
+            parts[name] = 1, stat_of(node, query.field)
+        else:
+            parts[name] = number + node.number, add(share, share_of(query, node))
+    valued = query.measure in ("cost", "sum", "highest")
+    terms = [
+        (f"{number} × " if number > 1 else "") + name + (f" {show(share)}" if valued else "")
+        for name, (number, share) in parts.items()
+        if not (query.measure == "cost" and share == 0)
+    ]
+    if len(terms) > _MOST_TERMS:
+        terms[_MOST_TERMS:] = [f"{len(terms) - _MOST_TERMS} more"]
+    return terms
+
+
+def _query_working(query: Query, holder: Node) -> str:
+    terms, result = _terms(query, holder), show(value_of(query, holder))
+    if not terms:
+        return "none"
+    if query.measure in ("highest", "kinds", "copies"):
+        return f"{', '.join(terms)}; {query.measure} = {result}"
+    scope = scopes.find_scope(query.scope, holder)
+    copies = scope[0].number if scope and query.per_copy else 1
+    return f"{' + '.join(terms)} = {result}" + (f" in each of {copies}" if copies > 1 else "")
+
+
+def _formula(value: Value, holder: Node, *, nested: bool = False) -> str:
+    if not isinstance(value, Arithmetic):
+        return show(value_of(value, holder))
+    left, right = (_formula(side, holder, nested=True) for side in (value.left, value.right))
+    if value.op in ("floor", "ceil"):
+        inner = _formula(value.left, holder) if right == "1" else f"{left} / {right}"
+        text = f"{inner}, rounded {'up' if value.op == 'ceil' else 'down'}"
+    else:
+        text = f"{left}% of {right}" if value.op == "%" else f"{left} {value.op} {right}"
+    return f"({text})" if nested else text.replace("*", "×")
+
+
+def working(finding: Finding) -> tuple[str, ...]:
+    rule, holder, _ = finding
+    lines = [
+        _query_working(query, holder)
+        for place, query in enumerate(queries_in(rule.test))
+        if place == 0 or query.measure != "sum" or len(_terms(query, holder)) > 1
+    ]
+    if isinstance(rule.test, Comparison):
+        for side in (rule.test.left, rule.test.right):
+            if isinstance(side, Arithmetic):
+                lines.append(f"{_formula(side, holder)} = {show(value_of(side, holder))}")
+            elif isinstance(side, Figure) and side.origin == "own":
+                lines.append(f"{side.key} of {holder.name}: {show(value_of(side, holder))}")
+    return tuple(dict.fromkeys(line for line in lines if line != "none"))
+
+
+def is_shortfall(finding: Finding) -> bool:
+    """Whether a broken rule asks for more, where others ask for less."""
+    test, holder = finding.rule.test, finding.holder
+    if not isinstance(test, Comparison) or test.op in ("<=", "<", "!="):
+        return False
+    return compare(value_of(test.left, holder), "<=", value_of(test.right, holder)) is not False
+
+
+def _line(finding: Finding) -> int | None:
+    """The pick that tips a limit over, the slot that falls short, or else the holder."""
+    rule, holder, passed = finding
+    army, queries = holder.roster.army, queries_in(rule.test)
+    counted = scopes.counted(queries[0], holder) if queries else []
+    if counted and passed is None:
+        unknown = (node for node in counted if isinstance(share_of(queries[0], node), Unknown))
+        return next(unknown, holder if holder.is_pick else counted[0]).line
+    if counted and not is_shortfall(finding):
+        if not isinstance(rule.test, Comparison):
+            return (scopes.counted(queries[-1], holder) or counted)[0].line
+        if rule.each and not queries[0].match.relative and queries[0].scope != "self":
+            return holder.line
+        total: Amount = 0
+        bound = value_of(rule.test.right, holder)
+        for node in counted:
+            total = add(total, share_of(queries[0], node))
+            if compare(total, ">", bound):
+                return node.line
+        return counted[-1].line
+    if rule.id.startswith("limit-") and (line := army.line_of(("limits", rule.id[6:]))):
+        return line
+    if counted and not holder.is_pick:
+        return counted[-1].line
+    return holder.line
+
+
+def problem_of(finding: Finding) -> Problem:
+    rule = finding.rule
+    severity = rule.severity
+    if finding.passed is None:
+        severity = "unchecked" if severity == "error" else "note"
+    return Problem(
+        rule.id,
+        severity,
+        _message(finding),
+        _line(finding),
+        rule.source,
+        working(finding),
+        rule.text,
+    )

@@ -1,0 +1,64 @@
+"""A catalog's tables before they are compiled, each with the place that it came from."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from armybuilder.formats.source import Place, Source
+from armybuilder.model.entries import Provenance
+from armybuilder.model.names import slug
+
+if TYPE_CHECKING:
+    from armybuilder.formats.catalog.spec import (
+        CatalogSpec,
+        EntrySpec,
+        KeywordSpec,
+        RuleSpec,
+        Sourced,
+    )
+
+Spec = TypeVar("Spec")
+ENTRY_SECTIONS = ("entry", "option", "group", "reference")
+
+
+@dataclass
+class Table(Generic[Spec]):
+    spec: Spec
+    place: Place
+    from_house: frozenset[str] = field(default_factory=frozenset)  # keys and stat ids
+
+
+def tables(specs: list[Spec], place: Place) -> list[Table[Spec]]:
+    return [Table(spec, place.at(index)) for index, spec in enumerate(specs)]
+
+
+def id_of(spec: EntrySpec | KeywordSpec) -> str:
+    return spec.get("id") or slug(spec.get("name", ""))
+
+
+class Draft:
+    def __init__(self, spec: CatalogSpec, source: Source) -> None:
+        self.spec = spec
+        self.place = top = Place(source)
+        self.files = [source]
+        self.sources = dict(spec.get("sources", {}))
+        self.keywords = tables(spec.get("keyword", []), top.at("keyword"))
+        self.rules: list[Table[RuleSpec]] = tables(spec.get("rule", []), top.at("rule"))
+        self.entries = {
+            "entry": tables(spec.get("entry", []), top.at("entry")),
+            "option": tables(spec.get("option", []), top.at("option")),
+            "group": tables(spec.get("group", []), top.at("group")),
+            "reference": tables(spec.get("reference", []), top.at("reference")),
+        }
+
+    def cite(self, source: str) -> str:
+        """Spells out the keys of [sources]. What names no source comes from the catalog itself."""
+        keys = [key.strip() for key in source.split(",")]
+        if all(key in self.sources for key in keys):
+            return "; ".join(self.sources[key] for key in keys)
+        return source or f"{self.spec['name']} catalog"
+
+    def provenance(self, spec: Sourced) -> Provenance:
+        disputes, unknown = tuple(spec.get("disputes", ())), tuple(spec.get("unknown", ()))
+        return Provenance(self.cite(spec.get("source", "")), disputes, unknown)

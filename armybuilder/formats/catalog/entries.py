@@ -1,0 +1,306 @@
+"""Compiles entries, options and groups."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from armybuilder.formats.catalog import shorthand
+from armybuilder.formats.catalog.draft import Draft, Table, id_of
+from armybuilder.formats.catalog.words import MODELS, Words, attempt, one_of
+from armybuilder.formats.fields import is_blank, to_count, to_number
+from armybuilder.formats.source import Place
+from armybuilder.model.army import DEEPEST_NESTING
+from armybuilder.model.entries import Cell, Entry, Info, KeywordUse
+from armybuilder.model.names import NameIndex, slug
+from armybuilder.model.numbers import UNKNOWN, Amount, Number, Unknown, exact, show
+from armybuilder.model.rules import Arithmetic, Comparison, Figure, Modifier, Query, Rule
+
+if TYPE_CHECKING:
+    from armybuilder.formats.catalog.spec import EntrySpec
+
+Stats = dict[str, Number | str | None]
+_OWN_MODELS = Query("count", MODELS, "self", deep=False)
+_PARENT_MODELS = Query("count", MODELS, "parent", deep=False)
+
+
+def _amount(written: object) -> Amount:
+    return UNKNOWN if written is None or is_blank(written) else to_number(written)
+
+
+def _stat_value(written: Any) -> Number | str | None:
+    if not isinstance(written, str):
+        return exact(written)
+    if re.fullmatch(r"-?[0-9]{1,9}(\.[0-9]{1,9})?", written):
+        return exact(Decimal(written))
+    return None if is_blank(written) else written
+
+
+class EntryCompiler:
+    def __init__(self, draft: Draft, words: Words) -> None:
+        self.draft = draft
+        self.words = words
+        self.rules: dict[str, Rule] = {}  # raised by entries, but checked across forces or picks
+        shared = draft.entries["option"] + draft.entries["group"]
+        self._shared = NameIndex(shared, lambda t: (t.spec.get("name", ""), id_of(t.spec)))
+        self._groups = {id(table) for table in draft.entries["group"]}
+        self._compiled: dict[tuple[int, bool], Entry] = {}
+        self._open: list[Table[EntrySpec]] = []
+
+    def top_level(self, table: Table[EntrySpec]) -> Entry:
+        spec, place = table.spec, table.place
+        named = [partial(one_of, slot, self.words.slots, "slot") for slot in spec.get("slots", ())]
+        slots = tuple(filter(None, (attempt(place.at("slots"), find) for find in named)))
+        if not named and len(self.words.slots) == 1:
+            slots = tuple(self.words.slots)
+        elif not named:
+            place.fault(f'"{spec.get("name")}" needs slots = [...], to say where it goes')
+        free = bool(slots) and all(self.words.slots[slot].get("free") for slot in slots)
+        entry = self._entry(table, "unit", free)
+        source = entry.provenance.source
+        self._raise(*shorthand.entry_rules(spec, place, self.words, source))
+        self._raise(
+            *shorthand.link_rules(spec, place, self.words, source, spec.get("per", "force"))
+        )
+        return replace(entry, slots=slots) if slots else entry
+
+    def reference(self, table: Table[EntrySpec]) -> Entry:
+        entry = replace(self._entry(table, "rule", True), costs={})
+        if when := table.spec.get("when"):
+            parse = partial(lambda text: self.words.parser(text, "list").condition(), when)
+            entry = replace(entry, shown_when=attempt(table.place.at("when"), parse))
+        return entry
+
+    def option(self, table: Table[EntrySpec], free: bool = False) -> Entry | None:
+        """A shared or inline option or group."""
+        key = id(table.spec), free
+        if key in self._compiled:
+            return self._compiled[key]
+        if (
+            any(table.spec is other.spec for other in self._open)
+            or len(self._open) > DEEPEST_NESTING
+        ):
+            chain = " > ".join(other.spec.get("name", "") for other in (*self._open, table))
+            self._open[-1].place.at("options").fault(f"options form a cycle: {chain}", "cycle")
+            return None
+        spec, place = table.spec, table.place
+        if "choose" in spec or id(table) in self._groups:
+            entry = self._group(table, free)
+        else:
+            entry = self._entry(table, "option", free)
+            source = entry.provenance.source
+            span = shorthand.min_max(spec, place, default_max=1)
+            entry = replace(entry, rules=shorthand.option_rules(entry.id, span, source))
+            self._raise(*shorthand.link_rules(spec, place, self.words, source, "parent"))
+        self._compiled[key] = entry
+        return entry
+
+    def _raise(self, *rules: Rule) -> None:
+        self.rules.update({rule.id: rule for rule in rules})
+
+    def _group(self, table: Table[EntrySpec], free: bool) -> Entry:
+        spec = table.spec
+        provenance = self.draft.provenance(spec)
+        return Entry(
+            id_of(spec),
+            self._name(table),
+            "group",
+            is_group=True,
+            rules=shorthand.group_rules(spec, provenance.source),
+            children=self._children(table, spec.get("free", free)),
+            open=spec.get("open", ""),
+            provenance=provenance,
+        )
+
+    def _name(self, table: Table[EntrySpec]) -> str:
+        name = table.spec.get("name") or table.spec.get("id", "")
+        if not name:
+            table.place.fault('the key "name" is missing')
+        return name
+
+    def _children(self, table: Table[EntrySpec], free: bool) -> list[Entry]:
+        children = []
+        self._open.append(table)
+        for index, written in enumerate(table.spec.get("options", ())):
+            place = table.place.at("options", index)
+            spec: EntrySpec = {"use": written} if isinstance(written, str) else written
+            inner: Table[EntrySpec] | None = Table(spec, place)
+            if "use" in spec:
+                inner = self._shared.first(spec["use"])
+                if inner is None:
+                    hint = self._shared.did_you_mean(spec["use"])
+                    place.fault(
+                        f'unknown option or group "{spec["use"]}"{hint}', "dangling-reference"
+                    )
+                elif len(spec) > 1:
+                    place.fault("`use` stands alone; to change an option, write it out in full")
+            elif "options" in table.from_house:
+                inner = Table(spec, place, frozenset({*spec, *spec.get("stats", ())}))
+            if inner and (child := self.option(inner, free)):
+                children.append(child)
+        self._open.pop()
+        return children
+
+    def _entry(self, table: Table[EntrySpec], kind: str, free: bool) -> Entry:
+        spec, place = table.spec, table.place
+        name = self._name(table)
+        stats = self._stats(spec.get("stats", {}), place.at("stats"))
+        boxes = self._boxes(spec, place)
+        entry = Entry(
+            id_of(spec),
+            name,
+            spec.get("kind", kind).lower(),
+            aliases=tuple(spec.get("aliases", ())),
+            costs=self._costs(spec, place, free),
+            keywords=self._keywords(spec, place, boxes),
+            info=self._info(table, name, stats),
+            stats=stats,
+            children=self._children(table, False),
+            own_card=spec.get("own_card", False),
+            boxes=boxes,
+            from_house=table.from_house,
+            provenance=self.draft.provenance(spec),
+        )
+        return self._sized(entry, spec, place) if self.words.costs else entry
+
+    def _costs(self, spec: EntrySpec, place: Place, free: bool) -> dict[str, Amount]:
+        """The main cost is unknown when left out; the other kinds are rare, so they are 0."""
+        costs: dict[str, Amount] = {}
+        priced_by_size = "points_per_model" in spec and not is_blank(spec["points_per_model"])
+        if self.words.costs and ("points" in spec or not (free or priced_by_size)):
+            costs[self.words.costs[0]] = _amount(spec.get("points"))
+        if priced_by_size and is_blank(spec.get("points")):
+            costs.clear()
+        for name, written in spec.get("costs", {}).items():
+            if cost := attempt(place.at("costs", name), partial(self.words.cost, name)):
+                costs[cost] = _amount(written)
+        return costs
+
+    def _sized(self, entry: Entry, spec: EntrySpec, place: Place) -> Entry:
+        """Adds the models of a unit with a `size`, and the costs that depend on their number."""
+        points = self.words.costs[0]
+        if spec.get("per_model"):
+            further = Arithmetic("-", _PARENT_MODELS, Figure(1))
+            several = Comparison(_PARENT_MODELS, ">", Figure(1))
+            change = Modifier("increment", points, entry.costs.get(points, 0), several, further)
+            entry = replace(entry, modifiers=(change,), cost_note="per model")
+        if "tiers" in spec:
+            entry = (
+                attempt(place.at("tiers"), partial(_tiered, entry, spec, points), "bad-value")
+                or entry
+            )
+        each = _amount(spec.get("points_per_model"))
+        if "size" not in spec or is_blank(spec["size"]):
+            if not isinstance(each, Unknown):
+                place.at("points_per_model").fault("points_per_model needs a size beside it")
+            return entry
+        span = shorthand.exact_span(spec["size"])
+        if isinstance(each, Unknown) and "tiers" not in spec and span[0] != span[1]:
+            # `points` buys the smallest unit, and nobody has said what further models cost.
+            extra = Modifier(
+                "increment", points, UNKNOWN, Comparison(_OWN_MODELS, ">", Figure(span[0]))
+            )
+            entry = replace(entry, modifiers=(extra,))
+        model_id = f"{entry.id}-models"
+        model = Entry(
+            model_id,
+            "Model",
+            "model",
+            aliases=(entry.name,),
+            costs={} if isinstance(each, Unknown) else {points: each},
+            rules=shorthand.size_rules(model_id, span, entry.provenance.source),
+            from_house=frozenset({"points"} if "points_per_model" in entry.from_house else ()),
+        )
+        return replace(entry, children=[model, *entry.children])
+
+    def _boxes(self, spec: EntrySpec, place: Place) -> dict[str, Amount]:
+        boxes: dict[str, Amount] = {}
+        for name, copies in spec.get("boxes", {}).items():
+            if box := attempt(place.at("boxes", name), partial(self.words.keyword, name)):
+                boxes[box.id] = Unknown(1) if is_blank(copies) else _amount(copies)
+        return boxes
+
+    def _keywords(
+        self, spec: EntrySpec, place: Place, boxes: dict[str, Amount]
+    ) -> tuple[KeywordUse, ...]:
+        uses: list[KeywordUse] = []
+        for index, written in enumerate(spec.get("keywords", ())):
+            uses += attempt(place.at("keywords", index), partial(self.words.uses, written)) or ()
+        return tuple(dict.fromkeys([*uses, *map(KeywordUse, boxes)]))
+
+    def _stats(self, written: dict[str, Any], place: Place) -> Stats:
+        stats: Stats = {}
+        for name, value in written.items():
+            known = name if name in self.words.stats else None
+            if stat := known or attempt(place.at(name), partial(self.words.stat, name)):
+                stats[stat] = _stat_value(value)
+        return stats
+
+    def _cells(
+        self, stats: Stats, ids: list[str], marked: frozenset[str], prefix: str = ""
+    ) -> tuple[Cell, ...]:
+        values = ((stat, stats.get(stat)) for stat in ids)
+        return tuple(
+            Cell(
+                self.words.stats[stat],
+                v if v is None or isinstance(v, str) else show(v),
+                prefix + stat in marked,
+            )
+            for stat, v in values
+        )
+
+    def _profile(self, type_id: str, place: Place) -> tuple[str, str, list[str]]:
+        types = self.draft.spec.get("profiles", {})
+        found = (
+            type_id
+            if type_id in types
+            else attempt(place, partial(one_of, type_id, types, "profile"))
+        )
+        return (
+            (found, types[found].get("name", found), types[found]["stats"])
+            if found
+            else ("", "", [])
+        )
+
+    def _info(self, table: Table[EntrySpec], name: str, stats: Stats) -> list[Info]:
+        """The stat line, further profiles, stats outside any profile, then the texts."""
+        spec, place, marked = table.spec, table.place, table.from_house
+        info, main = [], list[str]()
+        if "profile" in spec:
+            type_id, type_name, main = self._profile(spec["profile"], place.at("profile"))
+            stats.update({stat: None for stat in main if stat not in stats})
+            info.append(Info(name, type_name, self._cells(stats, main, marked), type_id=type_id))
+        for index, further in enumerate(spec.get("profiles", ())):
+            here = place.at("profiles", index)
+            type_id, type_name, ids = self._profile(further["type"], here)
+            values = self._stats(further.get("stats", {}), here.at("stats"))
+            ids = ids + [stat for stat in values if stat not in ids]
+            title = further.get("name", "")
+            cells = self._cells(values, ids, marked, f"{slug(title or type_id)}.")
+            info.append(Info(title, type_name, cells, type_id=type_id))
+        if loose := [stat for stat in stats if stat not in main]:
+            info.append(Info("", "", self._cells(stats, loose, marked)))
+        if spec.get("text"):
+            info.append(Info("", text=spec["text"]))
+        return info + [Info(title, text=text) for title, text in spec.get("abilities", {}).items()]
+
+
+def _tiered(entry: Entry, spec: EntrySpec, points: str) -> Entry:
+    """A tier's cost replaces the one below it; the tiers are never added together."""
+    tiers = sorted(
+        ((to_count(n), _amount(cost)) for n, cost in spec["tiers"].items()), key=lambda t: t[0]
+    )
+    if not tiers or len(dict(tiers)) < len(tiers):
+        raise ValueError("tiers needs one cost for each size, such as { 5 = 90, 10 = 170 }")
+    following = [cost for _, cost in tiers[1:]] + [UNKNOWN]
+    changes = tuple(
+        Modifier("set", points, cost, Comparison(_OWN_MODELS, ">", Figure(size)))
+        for (size, _), cost in zip(tiers, following, strict=True)
+    )
+    note = ", ".join(f"{show(cost)} up to {size}" for size, cost in tiers) + " models"
+    return replace(
+        entry, costs={**entry.costs, points: tiers[0][1]}, modifiers=changes, cost_note=note
+    )

@@ -1,0 +1,95 @@
+"""Finds catalogs by id or by path, and keeps those that it has opened."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from decimal import Decimal
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+from armybuilder.formats.catalog.compiler import compile_catalog
+from armybuilder.formats.catalog.draft import Draft
+from armybuilder.formats.fields import validate
+from armybuilder.formats.files import read_text
+from armybuilder.formats.source import Place, Source, parse_toml
+from armybuilder.formats.toml_lines import LineMap
+from armybuilder.model.catalog import Catalog
+from armybuilder.model.names import did_you_mean, fold, join_words
+from armybuilder.model.report import InputError
+from armybuilder.resources import bundled_catalogs
+
+if TYPE_CHECKING:
+    from armybuilder.formats.catalog.spec import CatalogSpec
+
+
+def _bundled_id(reference: str) -> str | None:
+    return next((name for name in bundled_catalogs() if fold(name) == fold(reference)), None)
+
+
+def catalog_source(reference: str, folder: Path) -> Source:
+    if bundled := _bundled_id(reference):
+        path = bundled_catalogs()[bundled]
+        text = path.read_text(encoding="utf-8")
+        return Source(str(path), tomllib.loads(text, parse_float=Decimal), LineMap(text))
+    path = catalog_path(reference, folder)
+    source = parse_toml(read_text(path).text, str(path))
+    # Until it says what it is, it may be any file that a stranger's list points at.
+    if source.kind != "catalog":
+        raise InputError.of(
+            'this is not a catalog: it lacks kind = "catalog"', "bad-catalog", str(path)
+        )
+    source.require_format()
+    return source
+
+
+def catalog_path(reference: str, folder: Path) -> Path:
+    path = folder / reference.replace("\\", "/")
+    if not os.path.lexists(path) and not any(mark in reference for mark in "./\\"):
+        ids = list(bundled_catalogs())
+        hint = did_you_mean(reference, ids) or f"; use a path, or {join_words(ids, 'or')}"
+        raise InputError.of(f'unknown catalog "{reference}"{hint}', "unknown-catalog")
+    return path
+
+
+def open_draft(reference: str, folder: Path) -> Draft:
+    source = catalog_source(reference, folder)
+    if _bundled_id(reference):
+        # The tests validate the bundled catalogs, which saves every run from doing so.
+        return Draft(cast("CatalogSpec", source.data), source)
+    from armybuilder.formats.catalog.spec import CATALOG_KEYS, CatalogFile
+
+    spec = validate(CatalogFile, source.data, Place(source), CATALOG_KEYS)
+    source.raise_faults()
+    return Draft(spec, source)
+
+
+@cache
+def _bundled(catalog_id: str) -> Catalog:
+    return compile_catalog(open_draft(catalog_id, Path()))
+
+
+class Library:
+    def __init__(self) -> None:
+        self._open: dict[tuple[str, str], Catalog] = {}
+
+    @staticmethod
+    def bundled_ids() -> list[str]:
+        return list(bundled_catalogs())
+
+    @staticmethod
+    def is_bundled(reference: str) -> bool:
+        return _bundled_id(reference) is not None
+
+    @staticmethod
+    def canonical(reference: str) -> str:
+        return _bundled_id(reference) or reference
+
+    def open(self, reference: str, folder: Path = Path(), house: str = "") -> Catalog:
+        if bundled := _bundled_id(reference):
+            return _bundled(bundled)
+        key = str(catalog_path(reference, folder)), house
+        if key not in self._open:
+            self._open[key] = compile_catalog(open_draft(reference, folder))
+        return self._open[key]

@@ -1,0 +1,108 @@
+"""The published JSON Schemas, generated from the file models."""
+
+from __future__ import annotations
+
+import json
+from typing import Annotated, Any, Literal, NotRequired
+
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from armybuilder.formats.catalog.spec import CatalogSpec, HouseSpec
+from armybuilder.formats.list_spec import ForceSpec, ListSpec, Picks
+from armybuilder.resources import folder
+
+Schema = dict[str, Any]
+DIALECT = "https://json-schema.org/draft/2020-12/schema"
+
+
+class ProblemJson(TypedDict):
+    """One finding."""
+
+    rule: str
+    severity: Literal["error", "warning", "unchecked", "note"]
+    line: int | None
+    message: str
+    source: str
+    working: list[str]
+    rule_text: str
+    suggestion: str
+    file: Annotated[str, Field(description="The list, or its catalog or house file.")]
+
+
+class ForceJson(TypedDict):
+    """One force."""
+
+    name: str
+    totals: dict[str, float | None]
+    ready: Annotated[str | None, Field(description="The ready-made force that it equals.")]
+
+
+class RuleJson(TypedDict):
+    """One rule that applied."""
+
+    rule: str
+    passed: bool | None
+    summary: str
+    working: list[str]
+
+
+class ListJson(TypedDict):
+    """The verdict on one list. An unreadable one has only the required keys."""
+
+    file: str
+    verdict: Literal["legal", "illegal", "unreadable", "unverified"]
+    totals: Annotated[dict[str, float | None], Field(description="null has an unknown part.")]
+    problems: list[ProblemJson]
+    name: NotRequired[str]
+    catalog: NotRequired[str]
+    catalog_version: NotRequired[str]
+    house: NotRequired[str | None]
+    unspent: NotRequired[float | None]
+    forces: NotRequired[list[ForceJson]]
+    rules: NotRequired[Annotated[list[RuleJson], Field(description="With --explain only.")]]
+
+
+class ReportJson(TypedDict):
+    """What `armybuilder check --json` prints. Later releases may add keys."""
+
+    lists: list[ListJson]
+
+
+def _generated(model: Any, title: str) -> Schema:
+    return {"$schema": DIALECT, **TypeAdapter(model).json_schema(), "title": title}
+
+
+def _one_or_many(name: str) -> Schema:
+    one = {"$ref": f"#/$defs/{name}"}
+    return {"anyOf": [one, {"type": "array", "items": one}]}
+
+
+def list_schema() -> Schema:
+    """For any game, so the keys that the catalog names are left open."""
+    picks = TypeAdapter(Picks).json_schema()
+    force = TypeAdapter(ForceSpec).json_schema()
+    force["additionalProperties"] = {"anyOf": [{"$ref": "#/$defs/Picks"}, _one_or_many("Force")]}
+    return {
+        **_generated(ListSpec, "armybuilder list"),
+        "additionalProperties": _one_or_many("Force"),
+        "$defs": {**picks.pop("$defs"), "Picks": picks, "Force": force},
+    }
+
+
+def published() -> dict[str, Schema]:
+    return {
+        "list.schema.json": list_schema(),
+        "catalog.schema.json": _generated(CatalogSpec, "armybuilder catalog"),
+        "house.schema.json": _generated(HouseSpec, "armybuilder house file"),
+        "report.schema.json": _generated(ReportJson, "armybuilder check report"),
+    }
+
+
+def as_text(schema: Schema) -> str:
+    return json.dumps(schema, indent=2) + "\n"
+
+
+if __name__ == "__main__":
+    for name, schema in published().items():
+        (folder("schemas") / name).write_text(as_text(schema), encoding="utf-8")

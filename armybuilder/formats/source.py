@@ -1,0 +1,140 @@
+"""A parsed file that can say where each of its values is, and that collects its own faults."""
+
+from __future__ import annotations
+
+import re
+import tomllib
+from collections.abc import Callable
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from armybuilder.formats.toml_lines import TOKEN, LineMap
+from armybuilder.model.army import Where
+from armybuilder.model.names import fold
+from armybuilder.model.report import InputError, Problem
+
+FORMAT = 1
+MOST_FAULTS = 200
+MOST_TOML_VALUES = 120_000
+LONGEST_KEY = 40
+
+_POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
+_ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u3000\ufeff]")
+_LONG_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{LONGEST_KEY}}}")
+
+
+class Source:
+    def __init__(
+        self, file: str, data: dict[str, Any], line_of: Callable[[Where], int | None]
+    ) -> None:
+        self.file = file
+        self.data = data
+        self.line_of = line_of
+        self.faults: list[Problem] = []
+
+    def fault(self, where: Where, message: str, rule: str = "bad-value") -> None:
+        problem = Problem(rule, "error", message, self.line_of(where), file=self.file)
+        if problem not in self.faults:
+            self.faults.append(problem)
+        if len(self.faults) >= MOST_FAULTS:
+            self.raise_faults()
+
+    def raise_faults(self) -> None:
+        if self.faults:
+            raise InputError(sorted(self.faults, key=lambda fault: fault.line or 0))
+
+    def top(self, key: str) -> Any:
+        """A top-level value, whatever the case of its key."""
+        if key in self.data:
+            return self.data[key]
+        return next((value for name, value in self.data.items() if fold(name) == fold(key)), None)
+
+    @property
+    def kind(self) -> str:
+        kind = self.top("kind")
+        return fold(kind) if isinstance(kind, str) else "list"
+
+    def require_format(self) -> None:
+        """Comes before other checks: a newer file's keys would only give misleading faults."""
+        written = self.top("format")
+        if str(written).strip().isdecimal() and str(written).strip() != str(FORMAT):
+            message = (
+                f"the file is in format {str(written)[:20]}, and this armybuilder reads format "
+                f"{FORMAT}; a newer armybuilder may read it"
+            )
+            self.fault(("format",), message, "unsupported-format")
+            self.raise_faults()
+
+
+class Place(NamedTuple):
+    source: Source
+    where: Where = ()
+
+    def at(self, *parts: str | int) -> Place:
+        return Place(self.source, (*self.where, *parts))
+
+    def fault(self, message: str, rule: str = "bad-value") -> None:
+        self.source.fault(self.where, message, rule)
+
+
+def parse_toml(text: str, file: str) -> Source:
+    _refuse_oversized(text, file)
+    text = with_plain_spaces(text)
+    try:
+        data = tomllib.loads(text, parse_float=Decimal)
+    except tomllib.TOMLDecodeError as error:
+        raise _syntax_error(str(error), text, file) from None
+    except RecursionError:
+        raise InputError.of("values are nested too deeply", "size-limit", file) from None
+    except (ValueError, ArithmeticError):
+        raise InputError.of("a number is too long", "size-limit", file) from None
+    return Source(file, data, LineMap(text))
+
+
+def with_plain_spaces(text: str) -> str:
+    """Makes non-breaking spaces between tokens plain. Strings and comments keep theirs."""
+    if text.isascii() or not _ODD_SPACES.search(text):
+        return text
+    return re.sub(
+        f"{TOKEN.pattern}|\\s",
+        lambda m: m[0] if m["string"] or m["comment"] else _ODD_SPACES.sub(" ", m[0]),
+        text,
+        flags=re.DOTALL,
+    )
+
+
+def _refuse_oversized(text: str, file: str) -> None:
+    """Stops what would take tomllib seconds: it is slow per value, and quadratic in a key."""
+    if len(text) < 4000:
+        return
+    bare = re.sub(TOKEN.pattern.split("|(?P<mark>")[0], "s", text, flags=re.DOTALL)
+    if sum(map(bare.count, ",=[")) > MOST_TOML_VALUES:
+        raise InputError.of(f"the file has over {MOST_TOML_VALUES:,} values", "size-limit", file)
+    if _LONG_KEY.search(bare):
+        raise InputError.of("keys are nested too deeply", "size-limit", file)
+
+
+def _syntax_error(cause: str, text: str, file: str) -> InputError:
+    lines = text.rstrip("\n").split("\n")
+    position = _POSITION.search(cause)
+    number = min(int(position[1]), len(lines)) if position and position[1] else len(lines)
+    column = int(position[2]) if position and position[2] else 0
+    cause = _POSITION.sub("", cause)
+    line = lines[number - 1]
+    # The file may be a stranger's choice, so none of its text is repeated.
+    if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot redefine", "Duplicate")):
+        cause = "this key or table is written twice; a repeated table takes [[double brackets]]"
+    elif re.search("[“”„]", line) or line[column - 1 : column] in ("‘", "’"):
+        cause = 'curly quotes cannot enclose a string; retype them as straight ones (")'
+    elif re.search(r"=\s*\d{1,3},\d{3}", line):
+        cause = "a number cannot hold a comma; leave it out, or put the number in quotes"
+    elif cause == "Invalid value":
+        cause = 'a value is missing or invalid; text needs "quotes" around it'
+    elif cause == "Unclosed array":
+        cause = "an array lacks a comma between two items, or its closing ]"
+    elif cause.startswith(("Illegal character '\\n'", "Unterminated string")):
+        cause = "a string lacks its closing quote"
+    at = f" (column {column})" if column else ""
+    return InputError.of(
+        f"not valid TOML: {cause[:1].lower()}{cause[1:]}{at}", "syntax", file, number
+    )

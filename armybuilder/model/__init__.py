@@ -1,0 +1,1 @@
+"""Frozen values: catalog, list, rule, report. No input or output."""

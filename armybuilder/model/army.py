@@ -1,0 +1,77 @@
+"""A list, as its owner wrote it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from armybuilder.model.catalog import Catalog, ForceType, Limit, Owned
+from armybuilder.model.numbers import Number
+
+# The keys and indexes that lead to a value in its file; empty for what was never in a file.
+Where: TypeAlias = tuple[str | int, ...]
+
+MOST_PICKS = 10_000
+MOST_COPIES = 10_000
+DEEPEST_NESTING = 20
+
+
+@dataclass(frozen=True)
+class Pick:
+    name: str
+    count: int = 1
+    slot: str = ""
+    label: str = ""
+    notes: str = ""
+    points: Number | None = None
+    options: tuple[Pick, ...] = ()
+    where: Where = field(default=(), compare=False)
+
+
+@dataclass(frozen=True)
+class Force:
+    type: ForceType
+    catalog: Catalog
+    picks: tuple[Pick, ...] = ()
+    forces: tuple[Force, ...] = ()
+    label: str = ""
+    notes: str = ""
+    catalog_ref: str = ""  # as written, when it is not the list's catalog
+    where: Where = field(default=(), compare=False)
+
+
+def _nowhere(where: Where) -> int | None:
+    return None
+
+
+@dataclass(frozen=True)
+class ArmyList:
+    """A list that has been read. Pass it to `check`, `export` or `print_list`."""
+
+    catalog: Catalog
+    catalog_ref: str
+    forces: tuple[Force, ...] = ()
+    name: str = ""
+    notes: str = ""
+    house_ref: str = ""
+    catalog_version: str = ""
+    limits: tuple[Limit, ...] = ()
+    ready: bool = False
+    waive: tuple[str, ...] = ()
+    collection: tuple[Owned, ...] | None = None
+    file: str = field(default="", compare=False)
+    line_of: Callable[[Where], int | None] = field(default=_nowhere, compare=False, repr=False)
+
+    @property
+    def all_limits(self) -> tuple[Limit, ...]:
+        house = self.catalog.house
+        return self.limits + house.limits if house else self.limits
+
+    def all_forces(self) -> Iterator[Force]:
+        """Every force, each before its child forces: the order in which they are numbered."""
+        pending = list(reversed(self.forces))
+        while pending:
+            force = pending.pop()
+            yield force
+            pending += reversed(force.forces)

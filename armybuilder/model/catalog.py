@@ -1,0 +1,168 @@
+"""A game, as data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from armybuilder.model.entries import Entry, Keyword, Stat
+from armybuilder.model.names import NameIndex
+from armybuilder.model.numbers import Number
+from armybuilder.model.options import Option, index_options
+from armybuilder.model.rules import Rule, Severity, Value
+
+GENERAL_RULES = {"wrong-slot", "not-an-option", "write-in-differs", "collection", "ready-army"}
+
+
+class CostType(NamedTuple):
+    id: str
+    name: str
+    default_limit: Number | None = None
+    hidden: bool = False
+
+
+class Slot(NamedTuple):
+    id: str
+    name: str
+    aliases: tuple[str, ...] = ()
+    single: bool = False  # holds one pick, so adding another starts a new force
+    open: bool = False  # takes any name
+    keyword: str = ""  # holds the picks whose primary keyword this is, wherever they are written
+
+
+@dataclass(frozen=True, eq=False)
+class ForceType:
+    """A kind of force. `entry` holds its own rules, costs and profiles."""
+
+    id: str
+    name: str
+    entry: Entry
+    slots: tuple[Slot, ...]
+    plural: str = ""
+    title: str = ""  # such as "{hero}'s regiment"
+    budget: Value | None = None
+    notation: str = ""
+    children: Sequence[ForceType] = ()
+    quotas: tuple[Entry, ...] = ()  # rules on whole slots or keywords, with their modifiers
+
+    @cached_property
+    def slot_index(self) -> NameIndex[Slot]:
+        return NameIndex(self.slots, lambda slot: (slot.id, slot.name, *slot.aliases))
+
+    @cached_property
+    def slot_by_keyword(self) -> dict[str, Slot]:
+        return {slot.keyword: slot for slot in reversed(self.slots) if slot.keyword}
+
+    def slot(self, slot_id: str) -> Slot:
+        return next((slot for slot in self.slots if slot.id == slot_id), Slot(slot_id, slot_id))
+
+
+class ReadyForce(NamedTuple):
+    name: str
+    aliases: tuple[str, ...]
+    force_type: str
+    picks: tuple[tuple[str, str, int], ...]  # slot, entry id, count
+    source: str
+
+
+class Limit(NamedTuple):
+    """An agreed bound on a cost, on the number of forces, or on a slot of each force."""
+
+    kind: Literal["cost", "forces", "slot"]
+    id: str
+    key: str
+    low: Number | None
+    high: Number | None
+    from_house: bool = False
+
+
+class Owned(NamedTuple):
+    name: str
+    copies: int
+
+
+class House(NamedTuple):
+    """What a house file decides, apart from the figures that it lays over the catalog."""
+
+    name: str
+    file: str
+    limits: tuple[Limit, ...] = ()
+    waive: tuple[str, ...] = ()
+    severities: Mapping[str, Severity] = {}
+    collection: tuple[Owned, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Catalog:
+    id: str
+    name: str
+    version: str
+    costs: tuple[CostType, ...]
+    force_types: Sequence[ForceType]
+    entries: Sequence[Entry]
+    shared: Mapping[str, Entry]
+    keywords: Mapping[str, Keyword]
+    description: str = ""
+    force_key: str = "force"
+    rules: tuple[Rule, ...] = ()
+    stats: Mapping[str, Stat] = field(default_factory=dict)
+    references: tuple[Entry, ...] = ()
+    ready: tuple[ReadyForce, ...] = ()
+    sources: Mapping[str, str] = field(default_factory=dict)
+    unspent_name: str = "Unspent"
+    house: House | None = None
+
+    @cached_property
+    def root(self) -> Option:
+        """Stands for a force: its choices are the top-level entries."""
+        return Option(Entry(self.id, self.name, children=self.entries), self.shared)
+
+    @cached_property
+    def everything(self) -> NameIndex[Option]:
+        """Top-level entries and their own options, to tell a misplaced name from an unknown one."""
+        inner = {o.entry: o for top in self.root.choices for o in top.choices}
+        return index_options([*self.root.choices, *inner.values()])
+
+    @cached_property
+    def own_card_entries(self) -> tuple[Entry, ...]:
+        """The options that print on cards of their own."""
+        inner = (o.entry for top in self.root.choices for o in top.choices if o.entry.own_card)
+        return tuple(dict.fromkeys(inner))
+
+    @cached_property
+    def keyword_index(self) -> NameIndex[Keyword]:
+        return NameIndex(self.keywords.values(), lambda k: (k.name, k.id, *k.aliases))
+
+    @cached_property
+    def all_force_types(self) -> tuple[ForceType, ...]:
+        found = list(self.force_types)
+        for force_type in found:
+            found += [child for child in force_type.children if child not in found]
+        return tuple(found)
+
+    @cached_property
+    def all_rules(self) -> tuple[Rule, ...]:
+        """The catalog's own rules, and those of its top-level entries and their options."""
+        options = [o for top in self.root.choices for o in (top, *top.offered)]
+        return tuple(dict.fromkeys([*self.rules, *(r for option in options for r in option.rules)]))
+
+    @cached_property
+    def rule_ids(self) -> frozenset[str]:
+        """Every id that can be waived."""
+        groups = (o.entry for top in self.root.choices for o in top.offered if o.entry.open)
+        unlisted = {f"{group.id}-unlisted" for group in groups}
+        return frozenset({rule.id for rule in self.all_rules} | unlisted | GENERAL_RULES)
+
+    @property
+    def points(self) -> str:
+        """The id of the main cost, which write-ins give and budgets spend."""
+        return self.costs[0].id if self.costs else ""
+
+    def slots_of(self, option: Option, force_type: ForceType) -> list[Slot]:
+        """The slots of a force in which a top-level option belongs."""
+        if not force_type.slot_by_keyword:
+            return [slot for slot in force_type.slots if slot.id in option.entry.slots]
+        primary = next((use.id for use in option.keywords if use.primary), "")
+        return [force_type.slot_by_keyword.get(primary, force_type.slots[-1])]

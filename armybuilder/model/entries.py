@@ -1,0 +1,107 @@
+"""The things that a catalog describes: entries, their keywords and their profiles."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from armybuilder.model.numbers import Amount, Number
+from armybuilder.model.rules import Condition, Modifier, Rule
+
+
+class Provenance(NamedTuple):
+    source: str = ""
+    disputes: tuple[str, ...] = ()
+    unknown: tuple[str, ...] = ()
+
+
+_UNSOURCED = Provenance()
+
+
+class Keyword(NamedTuple):
+    """Anything that classes entries: a race, a size, a box, a trait or a rules keyword."""
+
+    id: str
+    name: str
+    kind: str = "keyword"
+    aliases: tuple[str, ...] = ()
+    text: str = ""
+    colour: str = ""
+    hidden: bool = False
+    provenance: Provenance = _UNSOURCED
+
+
+class KeywordUse(NamedTuple):
+    id: str
+    shown: str = ""  # with its parameter, as in "Guard 1"; empty when only implied
+    primary: bool = False
+
+
+class Stat(NamedTuple):
+    id: str
+    name: str
+    icon: str = ""
+    track: bool = False  # printed with boxes to tick
+    highlight: tuple[str, ...] = ()  # words that each get their own badge
+    replaces: str = ""  # stands in for that stat when the bearer has the keyword below
+    bearer: str = ""
+
+    @property
+    def short(self) -> str:
+        return min(self.id, self.name, key=len) if self.id.isalpha() else self.name
+
+
+class Cell(NamedTuple):
+    stat: Stat
+    value: str | None  # None is unknown
+    from_house: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Info:
+    """A profile (a row of stats) or, with no cells, a named piece of rules text."""
+
+    name: str
+    type_name: str = ""
+    cells: tuple[Cell, ...] = ()
+    text: str = ""
+    id: str = ""
+    type_id: str = ""
+    hidden: bool = False
+    modifiers: tuple[Modifier, ...] = ()
+    within: tuple[Info, ...] = ()  # enclosing groups, any of which can hide it
+    page: str = ""
+    publication: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Entry:
+    """A unit, an option, a group of options, or a link to one of these."""
+
+    id: str
+    name: str
+    kind: str = "unit"
+    is_group: bool = False
+    target: str = ""  # a link's target, in the catalog's shared entries
+    aliases: tuple[str, ...] = ()
+    slots: tuple[str, ...] = ()
+    costs: Mapping[str, Amount] = field(default_factory=dict)
+    cost_note: str = ""  # how modifiers shape the cost, such as "per model"
+    keywords: tuple[KeywordUse, ...] = ()
+    stats: Mapping[str, Number | str | None] = field(default_factory=dict)
+    rules: tuple[Rule, ...] = ()
+    modifiers: tuple[Modifier, ...] = ()
+    children: Sequence[Entry] = ()
+    info: Sequence[Info] = ()
+    hidden: bool = False
+    collective: bool = False
+    default: str = ""  # the member that a group starts with
+    open: Literal["", "silent", "warning"] = ""  # a group that also takes unlisted names
+    own_card: bool = False
+    boxes: Mapping[str, Amount] = field(default_factory=dict)
+    shown_when: Condition | None = None  # puts a reference entry on an army's reference page
+    from_house: frozenset[str] = frozenset()
+    provenance: Provenance = _UNSOURCED
+    page: str = ""
+    publication: str = ""

@@ -1,0 +1,169 @@
+"""An entry as it is offered in one place, with its link followed and its groups known.
+
+Links are followed only on demand: expanding them all would multiply a large game twentyfold.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from armybuilder.model.entries import Entry, Info, KeywordUse
+from armybuilder.model.names import NameIndex
+from armybuilder.model.numbers import Amount, add, multiply
+from armybuilder.model.report import InputError
+from armybuilder.model.rules import Comparison, Figure, Query, Rule, path_tag
+
+DEEPEST_GROUPS = 40
+DEEPEST_PRICED = 5
+MOST_CHOICES = 20_000
+
+
+class Option:
+    def __init__(
+        self,
+        entry: Entry,
+        shared: Mapping[str, Entry],
+        prefix: str = "",
+        groups: tuple[Option, ...] = (),
+    ) -> None:
+        self.shared = shared
+        self.groups = groups
+        self.link = entry if entry.target else None
+        self.entry = target = shared[entry.target] if entry.target else entry
+        self._outer_prefix = prefix
+        self._prefix = f"{prefix}{entry.id}::" if entry.target else prefix
+        self.path = self._prefix + target.id
+        self.name = target.name
+        self.is_group = target.is_group
+        self.hidden = target.hidden or entry.hidden
+        self.collective = target.collective or entry.collective
+        self.rules = target.rules + entry.rules if entry.target else target.rules
+        self.modifiers = target.modifiers + entry.modifiers if entry.target else target.modifiers
+        self.ids = (target.id, entry.id)
+
+    def __repr__(self) -> str:
+        return f"Option({self.name!r})"
+
+    @cached_property
+    def costs(self) -> Mapping[str, Amount]:
+        return {**self.entry.costs, **self.link.costs} if self.link else self.entry.costs
+
+    @cached_property
+    def keywords(self) -> tuple[KeywordUse, ...]:
+        own = self.entry.keywords + (self.link.keywords if self.link else ())
+        return own + (self.groups[-1].keywords if self.groups else ())
+
+    @cached_property
+    def info(self) -> Sequence[Info]:
+        return [*self.entry.info, *(self.link.info if self.link else ())]
+
+    @cached_property
+    def group_tags(self) -> frozenset[str]:
+        return frozenset(
+            tag for group in self.groups for tag in (group.entry.id, path_tag(group.path))
+        )
+
+    @cached_property
+    def fixed_tags(self) -> frozenset[str]:
+        """The tags that no modifier changes."""
+        return self.group_tags | {*self.ids, path_tag(self.path), f"kind:{self.entry.kind}"}
+
+    @cached_property
+    def tags(self) -> frozenset[str]:
+        return self.fixed_tags | {use.id for use in self.keywords}
+
+    @cached_property
+    def members(self) -> tuple[Option, ...]:
+        """The options and groups directly inside this one."""
+        groups = (*self.groups, self) if self.is_group else ()
+        if len(groups) > DEEPEST_GROUPS or any(g.entry is self.entry for g in groups[:-1]):
+            raise InputError.of(f'the links of the group "{self.name}" form a cycle', "link-cycle")
+        linked = self.link.children if self.link else ()
+        return tuple(
+            Option(child, self.shared, prefix, groups)
+            for prefix, children in (
+                (self._prefix, self.entry.children),
+                (self._outer_prefix, linked),
+            )
+            for child in children
+            if not child.target or child.target in self.shared
+        )
+
+    @cached_property
+    def offered(self) -> tuple[Option, ...]:
+        """The members and, in place, the members of their groups."""
+        found: list[Option] = []
+        for member in self.members:
+            found.append(member)
+            if member.is_group:
+                found += member.offered
+            if len(found) > MOST_CHOICES:
+                raise InputError.of(
+                    f'"{self.name}" offers more than {MOST_CHOICES:,} options', "size-limit"
+                )
+        return tuple(found)
+
+    @cached_property
+    def choices(self) -> tuple[Option, ...]:
+        return tuple(option for option in self.offered if not option.is_group)
+
+    @cached_property
+    def index(self) -> NameIndex[Option]:
+        return index_options(self.choices)
+
+    @cached_property
+    def order(self) -> dict[Option, int]:
+        return {option: place for place, option in enumerate(self.choices)}
+
+    @cached_property
+    def count_rules(self) -> tuple[tuple[Rule, str, Figure], ...]:
+        """Each rule that bounds how many of this option one parent holds, with its op and bound."""
+        return tuple(
+            (rule, test.op, test.right)
+            for rule in self.rules
+            if isinstance(test := rule.test, Comparison)
+            and isinstance(test.left, Query)
+            and isinstance(test.right, Figure)
+            and test.left.measure == "count"
+            and test.left.scope == "parent"
+            and (test.left.match.relative or test.left.match.tag in self.ids)
+        )
+
+    @cached_property
+    def implied(self) -> tuple[tuple[Option, int], ...]:
+        """The compulsory parts that hold no choice, and so need not be written."""
+        parts = []
+        for option in self.offered:
+            least = option._certain_minimum()
+            if least and not any(group._may_hide() for group in (*option.groups, option)):
+                only = option.choices if option.is_group else (option,)
+                if len(only) == 1 and not option.entry.open and not only[0]._may_hide():
+                    parts.append((only[0], least))
+        most = {option: max(n for other, n in parts if other is option) for option, _ in parts}
+        return tuple(most.items())
+
+    def base_cost(self, cost: str, depth: int = 0) -> Amount:
+        """One copy with its implied parts, before any modifier."""
+        total = self.costs.get(cost, 0)
+        for option, count in self.implied if depth < DEEPEST_PRICED else ():
+            total = add(total, multiply(option.base_cost(cost, depth + 1), count))
+        return total
+
+    def _may_hide(self) -> bool:
+        return self.hidden or any(modifier.field == "hidden" for modifier in self.modifiers)
+
+    def _certain_minimum(self) -> int:
+        changed = {modifier.field for modifier in self.modifiers}
+        bounds = [
+            bound.value
+            for rule, op, bound in self.count_rules
+            if op in (">=", "==") and rule.severity == "error" and bound.key not in changed
+        ]
+        return max((bound for bound in bounds if isinstance(bound, int) and bound > 0), default=0)
+
+
+def index_options(options: Iterable[Option]) -> NameIndex[Option]:
+    return NameIndex(
+        options, lambda option: (option.name, *option.entry.aliases, *option.ids, option.path)
+    )

@@ -1,0 +1,1 @@
+"""Presents a checked roster: terminal, exports, sheet and cards."""

@@ -1,0 +1,25 @@
+"""A checked list in each form that `export` writes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable
+
+from armybuilder.engine.canonical import tidied
+from armybuilder.engine.check import Checked
+from armybuilder.formats.list_writer import list_data, to_toml
+from armybuilder.model.numbers import plain
+
+
+def _toml(checked: Checked) -> str:
+    verdict = checked.report.verdict
+    mark = "" if verdict == "legal" else f"# This list was {verdict} when it was exported.\n"
+    return mark + to_toml(tidied(checked.roster))
+
+
+def _json(checked: Checked) -> str:
+    data = {**list_data(tidied(checked.roster)), "verdict": checked.report.verdict}
+    return json.dumps(data, indent=2, default=plain) + "\n"
+
+
+EXPORTS: dict[str, Callable[[Checked], str]] = {"toml": _toml, "json": _json}

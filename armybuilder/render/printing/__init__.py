@@ -1,0 +1,1 @@
+"""Roster sheets, cards and reference pages, as HTML or PDF."""

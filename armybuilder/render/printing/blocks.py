@@ -1,0 +1,145 @@
+"""What a card or a reference page is made of. The templates draw each kind of block."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+from armybuilder.model.entries import Cell, Info
+from armybuilder.model.names import fold
+from armybuilder.render.summary import PickSummary
+
+LONGEST_IN_GRID = 14
+WIDEST_STRIP = 6
+MOST_STRIPS = 2
+MOST_BOXES = 60
+
+
+class Strip(NamedTuple):
+    """A stat line in large figures."""
+
+    name: str
+    rows: tuple[tuple[Cell, ...], ...]
+    kind: str = "strip"
+
+
+class GridRow(NamedTuple):
+    name: str
+    cells: tuple[Cell, ...]
+    long_cells: tuple[Cell, ...]
+
+
+class Grid(NamedTuple):
+    """Several profiles of one type, such as attacks."""
+
+    name: str
+    headers: tuple[str, ...]
+    rows: tuple[GridRow, ...]
+    kind: str = "grid"
+
+
+class Facts(NamedTuple):
+    name: str
+    cells: tuple[Cell, ...]
+    kind: str = "facts"
+
+
+class Track(NamedTuple):
+    """Boxes to tick: one run of `boxes` for each copy. With 0 boxes, a space to write in."""
+
+    name: str
+    boxes: int
+    copies: int
+    kind: str = "track"
+
+
+class Passage(NamedTuple):
+    name: str
+    text: str
+    style: str = ""
+    kind: str = "passage"
+
+
+class Options(NamedTuple):
+    picks: tuple[PickSummary, ...]
+    kind: str = "options"
+
+
+Block: TypeAlias = Strip | Grid | Facts | Track | Passage | Options
+
+
+class Carried(NamedTuple):
+    """A profile or text, with who has it and how many of them there are."""
+
+    info: Info
+    owner: str
+    copies: int
+
+
+def _is_long(cell: Cell) -> bool:
+    return cell.value is not None and len(cell.value) > LONGEST_IN_GRID
+
+
+def _strip(name: str, cells: Sequence[Cell]) -> Strip:
+    rows = -(-len(cells) // WIDEST_STRIP)
+    width = -(-len(cells) // rows)
+    return Strip(name, tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)))
+
+
+def _grid(type_name: str, infos: list[Info]) -> Grid:
+    """A column whose values are mostly prose is written under its row instead."""
+    stats = dict.fromkeys(cell.stat for info in infos for cell in info.cells)
+    prose = {cell.stat for info in infos for cell in info.cells if _is_long(cell)}
+    columns = [stat for stat in stats if stat not in prose]
+    rows = []
+    for info in infos:
+        cells = {cell.stat: cell for cell in info.cells}
+        long_cells = (c for c in info.cells if c.stat in prose and c.value not in ("", "-"))
+        short = tuple(cells.get(stat, Cell(stat, "")) for stat in columns)
+        rows.append(GridRow(info.name, short, tuple(long_cells)))
+    return Grid(type_name, tuple(stat.name for stat in columns), tuple(rows))
+
+
+def _is_prose(info: Info) -> bool:
+    return len(info.cells) == 1 and bool(info.name and info.type_name) and _is_long(info.cells[0])
+
+
+def stat_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
+    by_type: dict[str, list[Info]] = {}
+    for info, _, _ in carried:
+        if info.cells and info.type_name and not _is_prose(info):
+            by_type.setdefault(info.type_name, []).append(info)
+    for place, (type_name, infos) in enumerate(by_type.items()):
+        short = not any(_is_long(cell) for info in infos for cell in info.cells)
+        if place == 0 and short and len(infos) <= MOST_STRIPS:
+            for info in infos:
+                yield _strip("" if fold(info.name) == fold(title) else info.name, info.cells)
+        else:
+            yield _grid(type_name, infos)
+    for info, owner, _ in carried:
+        if info.cells and not info.type_name:
+            yield Facts("" if owner == title else owner, info.cells)
+
+
+def text_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
+    for info, owner, _ in carried:
+        if _is_prose(info):
+            yield Passage(info.name, info.cells[0].value or "")
+        elif not info.cells:
+            yield Passage(info.name or ("" if owner == title else owner), info.text)
+
+
+def tracks(carried: list[Carried], title: str) -> Iterator[Track]:
+    """One track for each bearer and stat; of a card's two sides, the longer."""
+    found: dict[tuple[str, str], Track] = {}
+    for info, owner, copies in carried:
+        for cell in info.cells:
+            figures = re.findall(r"\d{1,6}", cell.value or "")
+            boxes = max(map(int, figures), default=0)
+            if cell.stat.track and (boxes or cell.value is None):
+                name = cell.stat.name if owner == title else owner
+                track = Track(name, boxes if boxes * copies <= MOST_BOXES else 0, copies)
+                key = owner, cell.stat.id
+                found[key] = max(found.get(key, track), track, key=lambda t: t.boxes)
+    yield from found.values()

@@ -1,0 +1,93 @@
+"""Fills the templates. Every value is escaped, and the result refers to no other file."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Callable, Sequence
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import font_source_sans_pro
+import jinja2
+from markupsafe import Markup
+
+from armybuilder.render.printing.cards import Card
+from armybuilder.render.printing.job import CARDS, PAPERS, Booklet, Layout
+from armybuilder.render.text import printable
+from armybuilder.resources import folder
+
+# File name: weight and style.
+FACES = {"Regular": (400, "normal"), "It": (400, "italic"), "Bold": (700, "normal")}
+
+
+class Face(NamedTuple):
+    """One printed card: part `part` of the `parts` that its card's text needs."""
+
+    card: Card
+    part: int = 1
+    parts: int = 1
+
+
+def font_bytes(face: str) -> bytes:
+    return Path(font_source_sans_pro.font_directory, f"SourceSansPro-{face}.ttf").read_bytes()
+
+
+def _finalize(value: object) -> object:
+    return printable(value) if type(value) is str else value
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder("templates")),
+        autoescape=jinja2.select_autoescape(["html"]),
+        undefined=jinja2.StrictUndefined,
+        finalize=_finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def stylesheet(layout: Layout, font_url: Callable[[str], str]) -> str:
+    """The sizes that the layout decides, the design, then the user's own rules."""
+    fonts = [(font_url(face), *style) for face, style in FACES.items()]
+    sizes = (
+        _templates()
+        .get_template("sizes.css")
+        .render(fonts=fonts, paper=PAPERS[layout.paper], card=CARDS[layout.card])
+    )
+    return "\n".join([sizes, (folder("templates") / "style.css").read_text("utf-8"), layout.css])
+
+
+def pages(faces: Sequence[Face], layout: Layout) -> list[Sequence[Face]]:
+    columns, rows = layout.grid
+    return [faces[i : i + columns * rows] for i in range(0, len(faces), columns * rows)]
+
+
+def document(
+    booklets: Sequence[Booklet], faces: Sequence[Sequence[Face]], layout: Layout, css: str | None
+) -> str:
+    """With `css` it is a whole web page; without, the frames that a PDF's card bodies go into."""
+    return (
+        _templates()
+        .get_template("document.html")
+        .render(
+            title=booklets[0].title if len(booklets) == 1 else f"{len(booklets)} army lists",
+            booklets=[(b, pages(deck, layout)) for b, deck in zip(booklets, faces, strict=True)],
+            layout=layout,
+            css=css and Markup(css.replace("</", "<\\/")),
+        )
+    )
+
+
+def card_bodies(cards: Sequence[Card], layout: Layout) -> str:
+    return _templates().get_template("bodies.html").render(cards=cards, layout=layout)
+
+
+def to_html(booklets: Sequence[Booklet], layout: Layout) -> str:
+    def embedded(face: str) -> str:
+        return f"data:font/ttf;base64,{base64.b64encode(font_bytes(face)).decode()}"
+
+    faces = [[Face(card) for card in booklet.cards] for booklet in booklets]
+    return document(booklets, faces, layout, stylesheet(layout, embedded))

@@ -1,0 +1,26 @@
+"""Writes booklets to a file, in the form that its name asks for."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from armybuilder.formats.files import write_file
+from armybuilder.model.report import InputError
+from armybuilder.render.printing.html import to_html
+from armybuilder.render.printing.job import Booklet, Layout
+from armybuilder.render.printing.pdf import Progress, to_pdf
+
+
+def write_booklets(
+    booklets: Sequence[Booklet], path: Path, layout: Layout, progress: Progress | None = None
+) -> None:
+    suffix = path.suffix.lower()
+    if suffix not in (".pdf", ".html", ".htm"):
+        raise InputError.of("a printout's name ends in .pdf or .html", "bad-file", str(path))
+    if not any(booklet.sheet or booklet.cards or booklet.reference for booklet in booklets):
+        raise InputError.of("there is nothing to print in the chosen parts")
+    if suffix == ".pdf":
+        write_file(path, to_pdf(booklets, layout, progress))
+    else:
+        write_file(path, to_html(booklets, layout).encode())

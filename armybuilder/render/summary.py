@@ -1,0 +1,200 @@
+"""A checked roster as plain text values, which the terminal, the sheet and the exports share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from armybuilder.engine.check import Checked
+from armybuilder.engine.evaluate import budget_of, cost_limit, unspent
+from armybuilder.engine.limits import describe_limit
+from armybuilder.engine.profiles import profiles_of
+from armybuilder.engine.ready import ready_match
+from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.wording import force_title, sentence_case
+from armybuilder.model.catalog import Catalog, Slot
+from armybuilder.model.entries import Cell, KeywordUse
+from armybuilder.model.numbers import Amount, Unknown, add, compare, divide, show
+from armybuilder.model.report import Problem, Verdict
+
+NEUTRAL = "#3d4852"
+LONGEST_STAT_LINE = 64
+
+
+class PickSummary(NamedTuple):
+    node: Node
+    name: str
+    count_: int  # per copy of its parent
+    cost: str  # of all those copies; empty when it is free
+    marks: tuple[str, ...]
+    label: str
+    notes: str
+    options: tuple[PickSummary, ...]
+    stats: tuple[Cell, ...]  # its stat line, when that is known and fits beside its name
+
+
+class SlotSummary(NamedTuple):
+    slot: Slot
+    used: str
+    picks: tuple[PickSummary, ...]
+
+
+class ForceSummary(NamedTuple):
+    node: Node
+    title: str
+    cost: str
+    ready: str
+    notes: str
+    slots: tuple[SlotSummary, ...]
+    depth: int
+    accent: str
+
+
+class Summary(NamedTuple):
+    name: str
+    game: str
+    version: str
+    verdict: Verdict
+    notes: str
+    house: str
+    ready: bool
+    limits: tuple[tuple[str, str], ...]
+    totals: tuple[tuple[str, str], ...]
+    forces: tuple[ForceSummary, ...]
+    problems: tuple[Problem, ...]
+
+
+def summarise(checked: Checked) -> Summary:
+    roster, army = checked.roster, checked.roster.army
+    house = army.catalog.house
+    forces = tuple(_force(force) for force in roster.all_forces())
+    return Summary(
+        army.name or Path(army.file).stem or "Unnamed list",
+        army.catalog.name,
+        army.catalog.version,
+        checked.report.verdict,
+        army.notes,
+        f"{house.name} ({Path(house.file).name})" if house else "",
+        bool(forces) and all(force.ready for force in forces),
+        tuple((limit.key, describe_limit(limit)) for limit in army.all_limits),
+        totals(roster),
+        forces,
+        checked.report.problems,
+    )
+
+
+def totals(roster: Roster) -> tuple[tuple[str, str], ...]:
+    catalog = roster.army.catalog
+    rows = []
+    for cost in catalog.costs:
+        total, limit = roster.cost(cost.id), cost_limit(roster, cost.id)
+        if cost.id == catalog.points or (not cost.hidden and (total != 0 or limit is not None)):
+            rows.append((sentence_case(cost.name), _of(total, limit)))
+    left = unspent(roster) if catalog.costs else None
+    if left is not None and not isinstance(left, Unknown):
+        over = compare(left, "<", 0)
+        rows.append(("Over by", show(-left)) if over else (catalog.unspent_name, show(left)))
+    return tuple(rows)
+
+
+def _of(amount: Amount, bound: Amount | None) -> str:
+    return show(amount) if bound is None else f"{show(amount)} of {show(bound)}"
+
+
+def _force(force: Node) -> ForceSummary:
+    catalog, kind = force.catalog, force.spec.type
+    cost = ""
+    if catalog.costs:
+        cost = f"{_of(force.cost(catalog.points), budget_of(force))} {catalog.costs[0].name}"
+    depth, parent = 0, force.parent
+    while parent is not force.roster:
+        depth, parent = depth + 1, parent.parent
+    return ForceSummary(
+        force,
+        sentence_case(force_title(force)),
+        cost,
+        f"Ready {kind.name.lower()}" if ready_match(force) else "",
+        force.spec.notes,
+        tuple(_slot(force, slot) for slot in kind.slots),
+        depth,
+        accent_of((use for pick in force.children for use in pick.keywords), catalog),
+    )
+
+
+def _slot(force: Node, slot: Slot) -> SlotSummary:
+    picks = [pick for pick in force.children if pick.slot == slot.id]
+    limits = [x for x in force.roster.army.all_limits if (x.kind, x.id) == ("slot", slot.id)]
+    used = str(sum(pick.number for pick in picks))
+    used += f" of {describe_limit(limits[-1])}" if limits else ""
+    return SlotSummary(slot, used, summarise_picks(picks))
+
+
+def signature(node: Node) -> tuple[object, ...]:
+    """Equal for picks that differ in nothing but their count."""
+    pick = node.pick
+    written = (pick.label, pick.notes, pick.points) if pick else ("", "", None)
+    options = frozenset(
+        (signature(group[0]), sum(n.per_parent for n in group)) for group in alike(node.children)
+    )
+    cost = divide(node.cost(node.catalog.points), node.number)
+    return node.option.path, node.name, node.slot, written, options, cost
+
+
+def alike(nodes: list[Node]) -> list[list[Node]]:
+    """Gathers identical picks, in order of first appearance."""
+    if len({node.option.path for node in nodes}) == len(nodes):
+        return [[node] for node in nodes]
+    groups: dict[object, list[Node]] = {}
+    for node in nodes:
+        groups.setdefault(signature(node), []).append(node)
+    return list(groups.values())
+
+
+def summarise_picks(nodes: list[Node]) -> tuple[PickSummary, ...]:
+    return tuple(_pick(group) for group in alike(nodes))
+
+
+def cost_marks(node: Node) -> tuple[str, ...]:
+    """Where a cost comes from, when not from the catalog."""
+    if node.write_in() is not None:
+        return ("write-in",)
+    priced = {"points", "points_per_model", "tiers", "costs"}
+    by_house = any(priced & part.option.entry.from_house for part in (node, *node.descendants()))
+    return ("house",) if by_house else ()
+
+
+def _pick(copies: list[Node]) -> PickSummary:
+    node = copies[0]
+    total: Amount = 0
+    for copy in copies:
+        total = add(total, copy.cost(node.catalog.points))
+    cost = divide(total, node.parent.number)
+    ancestor, covered = node.parent, False
+    while ancestor.is_pick:
+        covered, ancestor = covered or ancestor.write_in() is not None, ancestor.parent
+    order = node.option.order
+    options = sorted(node.children, key=lambda child: order.get(child.option, len(order)))
+    return PickSummary(
+        node,
+        node.name,
+        sum(copy.per_parent for copy in copies),
+        "" if cost == 0 or covered else show(cost),
+        ("unknown name",) if node.unresolved else cost_marks(node),
+        node.pick.label if node.pick else "",
+        node.pick.notes if node.pick else "",
+        summarise_picks(options),
+        _stat_line(node) if node.top is node else (),
+    )
+
+
+def _stat_line(node: Node) -> tuple[Cell, ...]:
+    lines = (info.cells for info in profiles_of(node) if info.type_name and len(info.cells) > 1)
+    cells = next(lines, ())
+    length = sum(len(cell.stat.short) + len(cell.value or "") + 2 for cell in cells)
+    return cells if length <= LONGEST_STAT_LINE and any(cell.value for cell in cells) else ()
+
+
+def accent_of(uses: Iterable[KeywordUse], catalog: Catalog) -> str:
+    keywords = (catalog.keywords.get(use.id) for use in uses)
+    return next((keyword.colour for keyword in keywords if keyword and keyword.colour), NEUTRAL)

@@ -1,0 +1,75 @@
+"""Reports and rosters for a terminal. Colour is stripped by click when it is not wanted."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+
+from click import style
+
+from armybuilder.model.numbers import show
+from armybuilder.model.report import Problem, Report, Verdict, place
+from armybuilder.render.text import counted, one_line, wrap
+
+COLOURS = {
+    "error": "red",
+    "illegal": "red",
+    "unreadable": "red",
+    "warning": "yellow",
+    "unchecked": "magenta",
+    "unverified": "magenta",
+    "note": "cyan",
+    "legal": "green",
+}
+
+
+def coloured(word: str) -> str:
+    return style(word, fg=COLOURS[word], bold=True)
+
+
+def problem_lines(problem: Problem, file: str, width: int) -> Iterator[str]:
+    start = f"{one_line(place(problem, file))} ".lstrip()
+    head = wrap(
+        f"{start}{problem.severity}: {problem.message} [{problem.rule}]", width, hang="    "
+    )
+    yield head[0].replace(f"{start}{problem.severity}:", f"{start}{coloured(problem.severity)}:", 1)
+    yield from head[1:]
+    details = [] if problem.severity == "note" else list(problem.working)
+    if problem.rule_text and problem.severity != "note":
+        details.append(f"Rule: {problem.rule_text} ({problem.source})")
+    if problem.suggestion:
+        details.append(f"Try: {problem.suggestion}")
+    for detail in details:
+        yield from wrap(detail, width, "    ")
+
+
+def tally_of(problems: tuple[Problem, ...]) -> list[str]:
+    found = Counter[str](problem.severity for problem in problems)
+    nouns = {"error": "error", "unchecked": "unchecked rule", "warning": "warning"}
+    return [counted(n, noun) for severity, noun in nouns.items() if (n := found[severity])]
+
+
+def verdict_line(report: Report) -> str:
+    totals = [f"{show(total)} {name}" for name, total in report.totals.items() if total]
+    details = ", ".join([*totals, *tally_of(report.problems)])
+    line = f"{one_line(report.file)}: {coloured(report.verdict)}"
+    return f"{line} ({one_line(details)})" if details else line
+
+
+def report_lines(report: Report, width: int) -> Iterator[str]:
+    for problem in report.problems:
+        yield from problem_lines(problem, report.file, width)
+    yield verdict_line(report)
+
+
+def batch_line(verdicts: list[Verdict]) -> str:
+    found = ", ".join(f"{n} {verdict}" for verdict, n in sorted(Counter(verdicts).items()))
+    return f"{counted(len(verdicts), 'list')}: {found}"
+
+
+def row(left: str, right: str, width: int, indent: str = "", *, bold: bool = False) -> list[str]:
+    """Text on the left, and a figure against the right edge."""
+    right = one_line(right)
+    lines = wrap(left, max(width - len(right) - 2, 20), indent)
+    lines[0] = f"{lines[0].ljust(width - len(right) - 1)} {right}".rstrip()
+    return [style(line, bold=True) for line in lines] if bold else lines

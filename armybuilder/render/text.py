@@ -1,0 +1,44 @@
+"""Keeps users' text plain, and lays it out for a terminal."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+
+# Controls, and the marks that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def wrap(text: str, width: int, indent: str = "", hang: str | None = None) -> list[str]:
+    """A width of 0 leaves the line whole, as programs that read the output expect."""
+    text = one_line(text)
+    if not width or len(indent) + len(text) <= width:
+        return [indent + text]
+    return textwrap.wrap(
+        text,
+        width,
+        initial_indent=indent,
+        subsequent_indent=indent + "  " if hang is None else hang,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+
+
+def paragraphs(text: str, width: int, indent: str = "") -> list[str]:
+    return [line for part in text.splitlines() for line in wrap(part, width, indent, indent)]
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def times(count: int, name: str) -> str:
+    return name if count == 1 else f"{count} × {name}"
