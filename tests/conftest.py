@@ -1,0 +1,44 @@
+"""Fixtures and settings that every test file shares."""
+
+from typing import NamedTuple
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import settings
+
+from armybuilder.cli.main import cli
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+class Result(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs a command in-process, inside tmp_path. A traceback fails the test."""
+    monkeypatch.chdir(tmp_path)
+
+    def invoke(*args, stdin=None):
+        result = CliRunner().invoke(cli, list(map(str, args)), input=stdin, catch_exceptions=False)
+        assert "Traceback" not in result.output
+        return Result(result.exit_code, result.stdout, result.stderr)
+
+    return invoke
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Writes a file under tmp_path, and gives its path."""
+
+    def to_file(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        return path
+
+    return to_file
