@@ -12,6 +12,8 @@ from armybuilder.render.summary import PickSummary
 
 LONGEST_IN_GRID = 14
 WIDEST_STRIP = 6
+WIDEST_TERSE_STRIP = 10
+LETTERS_ACROSS = 42
 MOST_STRIPS = 2
 MOST_BOXES = 60
 
@@ -82,7 +84,12 @@ def _is_long(cell: Cell) -> bool:
 
 
 def _strip(name: str, cells: Sequence[Cell]) -> Strip:
-    rows = -(-len(cells) // WIDEST_STRIP)
+    letters = sum(max(len(cell.stat.short), len(cell.value or "")) for cell in cells)
+    terse = len(cells) <= WIDEST_TERSE_STRIP and letters <= 2.5 * WIDEST_TERSE_STRIP
+    by_length = sum(len(cell.stat.name) for cell in cells) // (LETTERS_ACROSS + 1) + 1
+    rows = (
+        1 if terse and len(cells) > WIDEST_STRIP else max(-(-len(cells) // WIDEST_STRIP), by_length)
+    )
     width = -(-len(cells) // rows)
     return Strip(name, tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
@@ -15,9 +16,10 @@ from armybuilder.model.entries import Entry, Keyword, KeywordUse
 from armybuilder.model.numbers import divide, show
 from armybuilder.model.report import InputError
 from armybuilder.render.printing import blocks
-from armybuilder.render.printing.blocks import Block, Carried, Options, Passage
+from armybuilder.render.printing.blocks import Block, Carried, Grid, Options, Passage
 from armybuilder.render.summary import NEUTRAL, accent_of, alike, cost_marks, summarise_picks
 
+BRIEF = 520  # letters, or their equal in rows
 MOST_CARDS = 2000
 
 
@@ -33,6 +35,14 @@ class Card(NamedTuple):
     footer: str = ""
     mark: str = ""
 
+    @property
+    def is_brief(self) -> bool:
+        """Whether there is room for larger type."""
+        words = sum(len(b.name + b.text) if isinstance(b, Passage) else 0 for b in self.blocks)
+        rows = sum(len(b.rows) if isinstance(b, Grid) else 1 for b in self.blocks)
+        options = sum(len(str(b.picks)) for b in self.blocks if isinstance(b, Options))
+        return words + 45 * rows + options // 4 <= BRIEF
+
 
 def _keywords(uses: Iterable[KeywordUse], catalog: Catalog) -> list[tuple[str, Keyword]]:
     found = ((use, catalog.keywords.get(use.id)) for use in uses)
@@ -44,6 +54,21 @@ def _keyword_blocks(keywords: list[tuple[str, Keyword]]) -> Iterator[Block]:
     for kind, name, note in (("keyword", "", "See the rulebook."), ("category", "Keywords", "")):
         if bare := ", ".join(shown for shown, k in keywords if k.kind == kind and not k.text):
             yield Passage(name or bare, note or bare, "keyword")
+
+
+def _mentioned(carried: list[Carried], catalog: Catalog) -> list[tuple[str, Keyword]]:
+    """The keywords that a text grants or speaks of, which a player needs just as much."""
+    words = set(re.findall(r"\w+", " ".join(info.text for info, _, _ in carried)))
+    known = (k for k in catalog.keywords.values() if k.text and k.kind == "keyword")
+    return [(keyword.name, keyword) for keyword in known if keyword.name in words]
+
+
+def _keywords_of(node: Node, carried: list[Carried]) -> list[tuple[str, Keyword]]:
+    own = _keywords(node.keywords, node.catalog)
+    inner = _keywords((use for part in _parts(node) for use in part.keywords), node.catalog)
+    further = {k.id: (shown, k) for shown, k in (*_mentioned(carried, node.catalog), *inner)}
+    owned = {keyword.id for _, keyword in own}
+    return own + [(s, k) for s, k in further.values() if k.id not in owned and k.kind != "category"]
 
 
 def _classes(keywords: list[tuple[str, Keyword]]) -> str:
@@ -89,10 +114,6 @@ def _pick_card(node: Node, copies: int, mark: str) -> Card:
     catalog, entry = node.catalog, node.option.entry
     carried = _carried(node, copies)
     own = _keywords(node.keywords, catalog)
-    inner = _keywords((use for part in _parts(node) for use in part.keywords), catalog)
-    keywords = own + [
-        (shown, k) for shown, k in inner if (shown, k) not in own and k.kind != "category"
-    ]
     notes = node.pick.notes if node.pick else ""
     options = summarise_picks(
         sorted(node.children, key=lambda c: node.option.order.get(c.option, 0))
@@ -111,7 +132,7 @@ def _pick_card(node: Node, copies: int, mark: str) -> Card:
             *blocks.tracks(carried, node.name),
             *([] if shown_above else [Options(options)]),
             *blocks.text_blocks(carried, node.name),
-            *_keyword_blocks(keywords),
+            *_keyword_blocks(_keywords_of(node, carried)),
             *([Passage("Notes", notes)] if notes else []),
             *(
                 [Passage("", "This name is not in the catalog.", "aside")]
@@ -196,7 +217,8 @@ def reference_sections(roster: Roster) -> list[tuple[str, list[Card]]]:
     """Just the rules that this army uses, by heading."""
     catalog = roster.army.catalog
     picks = roster.all_picks()
-    used = {k.name: k for pick in picks for _, k in _keywords(pick.keywords, pick.catalog)}
+    tops = (pick for pick in picks if pick.top is pick)
+    used = {k.name: k for pick in tops for _, k in _keywords_of(pick, _carried(pick, 1))}
     keywords = [_keyword_card(k, catalog) for _, k in sorted(used.items()) if k.text]
     if bare := sorted(k.name for k in used.values() if k.kind == "keyword" and not k.text):
         body = (Passage("", f"{', '.join(bare)}. The catalog does not know what these mean."),)
@@ -208,7 +230,8 @@ def reference_sections(roster: Roster) -> list[tuple[str, list[Card]]]:
             continue
         for info in profiles_of(node):
             if info.text:
-                name = info.name or node.name
+                own = not info.name or info.id  # a shared rule goes by its own name
+                name = (info.name or node.name) if own else f"{node.name}: {info.name}"
                 abilities.setdefault((name, info.text), Card(name, "", (Passage("", info.text),)))
     sections = [
         ("General rules", [entry_card(entry, catalog) for entry in references_for(roster)]),
