@@ -46,7 +46,8 @@ def catalog_source(reference: str, folder: Path) -> Source:
 
 def catalog_path(reference: str, folder: Path) -> Path:
     path = folder / reference.replace("\\", "/")
-    if not os.path.lexists(path) and not any(mark in reference for mark in "./\\"):
+    looks_like_path = path.suffix[1:] or any(mark in reference for mark in "/\\")
+    if not os.path.lexists(path) and not looks_like_path:
         ids = list(bundled_catalogs())
         hint = did_you_mean(reference, ids) or f"; use a path, or {join_words(ids, 'or')}"
         raise InputError.of(f'unknown catalog "{reference}"{hint}', "unknown-catalog")

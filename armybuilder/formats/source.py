@@ -124,6 +124,8 @@ def _syntax_error(cause: str, text: str, file: str) -> InputError:
     # The file may be a stranger's choice, so none of its text is repeated.
     if cause.startswith(("Cannot overwrite", "Cannot declare", "Cannot redefine", "Duplicate")):
         cause = "this key or table is written twice; a repeated table takes [[double brackets]]"
+    elif line.startswith("```"):
+        cause = "this is a Markdown code fence; delete the lines that start with ```"
     elif re.search("[“”„]", line) or line[column - 1 : column] in ("‘", "’"):
         cause = 'curly quotes cannot enclose a string; retype them as straight ones (")'
     elif re.search(r"=\s*\d{1,3},\d{3}", line):

@@ -14,15 +14,22 @@ LONGEST_IN_GRID = 14
 WIDEST_STRIP = 6
 WIDEST_TERSE_STRIP = 10
 LETTERS_ACROSS = 42
+LETTERS_BESIDE_NAME = 31
 MOST_STRIPS = 2
 MOST_BOXES = 60
+
+
+class Column(NamedTuple):
+    cell: Cell
+    heading: str
+    width: float  # percent
 
 
 class Strip(NamedTuple):
     """A stat line in large figures."""
 
     name: str
-    rows: tuple[tuple[Cell, ...], ...]
+    rows: tuple[tuple[Column, ...], ...]
     kind: str = "strip"
 
 
@@ -38,6 +45,8 @@ class Grid(NamedTuple):
     name: str
     headers: tuple[str, ...]
     rows: tuple[GridRow, ...]
+    is_wide: bool  # each row's name takes a line of its own
+    widths: tuple[float, ...]
     kind: str = "grid"
 
 
@@ -91,7 +100,20 @@ def _strip(name: str, cells: Sequence[Cell]) -> Strip:
         1 if terse and len(cells) > WIDEST_STRIP else max(-(-len(cells) // WIDEST_STRIP), by_length)
     )
     width = -(-len(cells) // rows)
-    return Strip(name, tuple(tuple(cells[i : i + width]) for i in range(0, len(cells), width)))
+    return Strip(name, tuple(_columns(cells[i : i + width]) for i in range(0, len(cells), width)))
+
+
+def _shares(letters: Sequence[float], whole: float = 100) -> tuple[float, ...]:
+    """Column widths by content. Leaving them to the layout engine takes twice as long."""
+    return tuple(round(whole * (n + 1.5) / (sum(letters) + 1.5 * len(letters)), 1) for n in letters)
+
+
+def _columns(cells: Sequence[Cell]) -> tuple[Column, ...]:
+    headings = [c.stat.short if len(cells) > WIDEST_STRIP else c.stat.name for c in cells]
+    values = [2.4 if c.value is None else 1.2 * len(c.value) + c.from_house for c in cells]
+    letters = [max(len(heading), value, 2) for heading, value in zip(headings, values, strict=True)]
+    # Pieces stay under 100%, which leaves room for the gaps between them.
+    return tuple(map(Column, cells, headings, _shares(letters, 99 - 0.55 * len(cells))))
 
 
 def _grid(type_name: str, infos: list[Info]) -> Grid:
@@ -105,7 +127,17 @@ def _grid(type_name: str, infos: list[Info]) -> Grid:
         long_cells = (c for c in info.cells if c.stat in prose and c.value not in ("", "-"))
         short = tuple(cells.get(stat, Cell(stat, "")) for stat in columns)
         rows.append(GridRow(info.name, short, tuple(long_cells)))
-    return Grid(type_name, tuple(stat.name for stat in columns), tuple(rows))
+    letters = [
+        max(
+            *map(len, [*stat.name.split(), "", ""]),
+            *(len(row.cells[n].value or "????") for row in rows),
+        )
+        for n, stat in enumerate(columns)
+    ]
+    is_wide = sum(letters) + 1.5 * len(letters) > LETTERS_BESIDE_NAME
+    name_width = min(max(len(type_name), *(len(row.name) for row in rows)), 20)
+    widths = _shares(letters if is_wide else [name_width, *letters])
+    return Grid(type_name, tuple(stat.name for stat in columns), tuple(rows), is_wide, widths)
 
 
 def _is_prose(info: Info) -> bool:
