@@ -22,7 +22,7 @@ def list_() -> None:
 
     library, width = common.library(), console.page_width()
     for found in map(library.open, library.bundled_ids()):
-        console.say(row(f"{found.id}  {found.name}", f"version {found.version}", width, bold=True))
+        console.say(row(f"{found.id} ({found.name})", f"version {found.version}", width, bold=True))
         console.say(wrap(found.description, width, "  ", "  "))
 
 

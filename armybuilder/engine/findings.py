@@ -134,6 +134,8 @@ def offered_rules(parent: Node) -> Iterator[tuple[Rule, Node]]:
     """The rules that the options of one parent carry, chosen or not."""
     chosen: dict[Option, list[Node]] = {}
     for child in parent.children:
+        if child.misplaced:
+            continue
         if child.option.rules:
             chosen.setdefault(child.option, []).append(child)
         for group in child.option.groups:

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.wording import force_title, full_title
+from armybuilder.model.catalog import House
+from armybuilder.model.names import join_words
 from armybuilder.model.numbers import Unknown, divide, show
 from armybuilder.model.report import Problem
 
@@ -33,6 +36,9 @@ def remarks(roster: Roster) -> Iterator[Problem]:
             f"and checked against {catalog.version}"
         )
         yield Problem("catalog-version", "note", message, army.line_of(("catalog_version",)), OURS)
+    if catalog.house:
+        message = _house_remark(catalog.house, picks)
+        yield Problem("house-file", "note", message, army.line_of(("house",)), "house file")
     if army.waive:
         message = f"the list waives {', '.join(army.waive)}"
         yield Problem("waiver", "note", message, army.line_of(("waive",)), "the list")
@@ -50,3 +56,15 @@ def _write_in(pick: Node, written: str) -> Problem:
     cost = f"at least {show(listed).split()[0]}" if isinstance(listed, Unknown) else show(listed)
     message = f"{name} costs {cost}, so its write-in cost of {written} is not used"
     return Problem("write-in-differs", "warning", message, pick.line, OURS)
+
+
+def _house_remark(house: House, picks: list[Node]) -> str:
+    parts = [f"the house file {Path(house.file).name} applies"]
+    changed = dict.fromkeys(pick.top.name for pick in picks if pick.option.entry.from_house)
+    if changed:
+        parts.append(f"figures for {join_words(changed)} come from it")
+    if house.waive:
+        parts.append(f"it waives {join_words(house.waive)}")
+    if house.severities:
+        parts.append(f"it changes the severity of {join_words(house.severities)}")
+    return "; ".join(parts)

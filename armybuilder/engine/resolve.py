@@ -74,6 +74,7 @@ class _Resolver:
             return [self._absent(parent, option, pick)]
         node = self._add(parent, option, pick.count, pick.slot, depth)
         node.pick = pick
+        node.misplaced = option not in parent.offers.order and not option.entry.id.startswith("?")
         if not resolved:
             node.unresolved = self.roster.has_unresolved = True
         written = [n for inner in pick.options for n in self.add_pick(node, inner, depth + 1)]

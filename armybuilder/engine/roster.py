@@ -40,6 +40,7 @@ class Node:
     pick: Pick | None = None  # None for an implied part
     absent: tuple[Node, ...] = ()  # parts written with a count of 0, to leave them out
     unresolved = False
+    misplaced = False  # a real entry, but not one that its parent offers
     spec: Force  # forces only
     slot: str
     tags: frozenset[str]

@@ -95,7 +95,7 @@ def title_of(finding: Finding) -> str:
 
 
 def tally(finding: Finding) -> str:
-    """A finding in brief, passed or not: "Core Dragons: 1 of 2"."""
+    """A finding in brief, passed or not: "Banners: 1 of 2"."""
     test, title = finding.rule.test, title_of(finding)
     if not isinstance(test, Comparison):
         return title

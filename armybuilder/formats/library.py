@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tomllib
+from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
@@ -71,9 +72,27 @@ def _bundled(catalog_id: str) -> Catalog:
     return compile_catalog(open_draft(catalog_id, Path()))
 
 
+def _house_source(path: Path) -> Source:
+    try:
+        return parse_toml(read_text(path).text, str(path))
+    except InputError as error:
+        raise InputError(replace(problem, rule="bad-house") for problem in error.problems) from None
+
+
+def _compile(draft: Draft, house_path: Path | None) -> Catalog:
+    if house_path is None:
+        return compile_catalog(draft)
+    from armybuilder.formats.catalog.house import overlay, read_house, with_house
+
+    house = read_house(_house_source(house_path))
+    overlay(draft, house)
+    return with_house(compile_catalog(draft), house)
+
+
 class Library:
-    def __init__(self) -> None:
-        self._open: dict[tuple[str, str], Catalog] = {}
+    def __init__(self, house: Path | None = None) -> None:
+        self.house = house
+        self._open: dict[tuple[str, Path | None], Catalog] = {}
 
     @staticmethod
     def bundled_ids() -> list[str]:
@@ -88,9 +107,12 @@ class Library:
         return _bundled_id(reference) or reference
 
     def open(self, reference: str, folder: Path = Path(), house: str = "") -> Catalog:
-        if bundled := _bundled_id(reference):
+        """`house` is a list's own house file, which the library's replaces."""
+        bundled = _bundled_id(reference)
+        house_path = self.house or (folder / house.replace("\\", "/") if house else None)
+        if bundled and not house_path:
             return _bundled(bundled)
-        key = str(catalog_path(reference, folder)), house
+        key = bundled or str(catalog_path(reference, folder)), house_path
         if key not in self._open:
-            self._open[key] = compile_catalog(open_draft(reference, folder))
+            self._open[key] = _compile(open_draft(reference, folder), house_path)
         return self._open[key]

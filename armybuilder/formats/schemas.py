@@ -83,8 +83,10 @@ def list_schema() -> Schema:
     picks = TypeAdapter(Picks).json_schema()
     force = TypeAdapter(ForceSpec).json_schema()
     force["additionalProperties"] = {"anyOf": [{"$ref": "#/$defs/Picks"}, _one_or_many("Force")]}
+    schema = _generated(ListSpec, "armybuilder list")
+    schema["properties"]["verdict"] = {"description": "A JSON export's mark.", "type": "string"}
     return {
-        **_generated(ListSpec, "armybuilder list"),
+        **schema,
         "additionalProperties": _one_or_many("Force"),
         "$defs": {**picks.pop("$defs"), "Picks": picks, "Force": force},
     }

@@ -41,7 +41,7 @@ class ForceType:
     entry: Entry
     slots: tuple[Slot, ...]
     plural: str = ""
-    title: str = ""  # such as "{hero}'s regiment"
+    title: str = ""  # such as "{leader}'s company", where leader is a slot
     budget: Value | None = None
     notation: str = ""
     children: Sequence[ForceType] = ()

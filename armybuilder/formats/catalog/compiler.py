@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from armybuilder.formats.catalog import shorthand
-from armybuilder.formats.catalog.draft import Draft, Table, id_of
+from armybuilder.formats.catalog.draft import Draft, Table, id_of, names_of
 from armybuilder.formats.catalog.entries import EntryCompiler
 from armybuilder.formats.catalog.words import Words, attempt, one_of
 from armybuilder.formats.list_spec import FORCE_KEYS, LIST_KEYS
@@ -68,21 +68,17 @@ def _report_duplicates(draft: Draft) -> None:
     shared = draft.entries["entry"] + draft.entries["option"] + draft.entries["group"]
     _clashes((table, [id_of(table.spec)]) for table in shared)
     for section in ("entry", "reference"):
-        _clashes((table, _names(table.spec)) for table in draft.entries[section])
-    _clashes((table, _names(table.spec)) for table in draft.entries["option"])
+        _clashes((table, names_of(table.spec)) for table in draft.entries[section])
+    _clashes((table, names_of(table.spec)) for table in draft.entries["option"])
     for table in shared:
         options = enumerate(table.spec.get("options", ()))
         inline = [Table(o, table.place.at("options", n)) for n, o in options if isinstance(o, dict)]
-        _clashes((inner, _names(inner.spec)) for inner in inline)
+        _clashes((inner, names_of(inner.spec)) for inner in inline)
     seen = set()
     for rule in draft.rules:
         if rule.spec["id"] in seen:
             rule.place.at("id").fault(f'two rules have the id "{rule.spec["id"]}"', "duplicate")
         seen.add(rule.spec["id"])
-
-
-def _names(spec: EntrySpec) -> list[str]:
-    return [spec.get("name", spec.get("use", "")), id_of(spec), *spec.get("aliases", ())]
 
 
 def _clashes(named: Iterable[tuple[Table[EntrySpec], list[str]]]) -> None:

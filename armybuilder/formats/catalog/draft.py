@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     )
 
 Spec = TypeVar("Spec")
-ENTRY_SECTIONS = ("entry", "option", "group", "reference")
 
 
 @dataclass
@@ -37,11 +36,16 @@ def id_of(spec: EntrySpec | KeywordSpec) -> str:
     return spec.get("id") or slug(spec.get("name", ""))
 
 
+def names_of(spec: EntrySpec) -> list[str]:
+    return [spec.get("name", spec.get("use", "")), id_of(spec), *spec.get("aliases", ())]
+
+
 class Draft:
     def __init__(self, spec: CatalogSpec, source: Source) -> None:
         self.spec = spec
         self.place = top = Place(source)
         self.files = [source]
+        self.inline_marks: dict[int, frozenset[str]] = {}  # `from_house` of inline options, by id()
         self.sources = dict(spec.get("sources", {}))
         self.keywords = tables(spec.get("keyword", []), top.at("keyword"))
         self.rules: list[Table[RuleSpec]] = tables(spec.get("rule", []), top.at("rule"))

@@ -127,7 +127,8 @@ class EntryCompiler:
         for index, written in enumerate(table.spec.get("options", ())):
             place = table.place.at("options", index)
             spec: EntrySpec = {"use": written} if isinstance(written, str) else written
-            inner: Table[EntrySpec] | None = Table(spec, place)
+            marks = self.draft.inline_marks.get(id(spec), frozenset())
+            inner: Table[EntrySpec] | None = Table(spec, place, marks)
             if "use" in spec:
                 inner = self._shared.first(spec["use"])
                 if inner is None:
@@ -137,8 +138,6 @@ class EntryCompiler:
                     )
                 elif len(spec) > 1:
                     place.fault("`use` stands alone; to change an option, write it out in full")
-            elif "options" in table.from_house:
-                inner = Table(spec, place, frozenset({*spec, *spec.get("stats", ())}))
             if inner and (child := self.option(inner, free)):
                 children.append(child)
         self._open.pop()

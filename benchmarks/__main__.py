@@ -1,0 +1,14 @@
+"""Runs every benchmark, or those named: python -m benchmarks [NAME...]"""
+
+import sys
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+ALL = ("printing",)
+
+for name in sys.argv[1:] or ALL:
+    if name not in ALL:
+        sys.exit(f"choose from: {', '.join(ALL)}")
+    with tempfile.TemporaryDirectory() as folder:
+        import_module(f"benchmarks.{name}").run(Path(folder))
