@@ -108,9 +108,14 @@ def _shares(letters: Sequence[float], whole: float = 100) -> tuple[float, ...]:
     return tuple(round(whole * (n + 1.5) / (sum(letters) + 1.5 * len(letters)), 1) for n in letters)
 
 
+def _breadth(cell: Cell) -> float:
+    """In average letters. Figures and bold type run wider than that."""
+    return 3 if cell.value is None else 1.2 * len(cell.value) + cell.from_house
+
+
 def _columns(cells: Sequence[Cell]) -> tuple[Column, ...]:
     headings = [c.stat.short if len(cells) > WIDEST_STRIP else c.stat.name for c in cells]
-    values = [2.4 if c.value is None else 1.2 * len(c.value) + c.from_house for c in cells]
+    values = map(_breadth, cells)
     letters = [max(len(heading), value, 2) for heading, value in zip(headings, values, strict=True)]
     # Pieces stay under 100%, which leaves room for the gaps between them.
     return tuple(map(Column, cells, headings, _shares(letters, 99 - 0.55 * len(cells))))
@@ -128,14 +133,11 @@ def _grid(type_name: str, infos: list[Info]) -> Grid:
         short = tuple(cells.get(stat, Cell(stat, "")) for stat in columns)
         rows.append(GridRow(info.name, short, tuple(long_cells)))
     letters = [
-        max(
-            *map(len, [*stat.name.split(), "", ""]),
-            *(len(row.cells[n].value or "????") for row in rows),
-        )
+        max([*map(len, stat.name.split()), *(_breadth(row.cells[n]) for row in rows)])
         for n, stat in enumerate(columns)
     ]
     is_wide = sum(letters) + 1.5 * len(letters) > LETTERS_BESIDE_NAME
-    name_width = min(max(len(type_name), *(len(row.name) for row in rows)), 20)
+    name_width = min(max([*map(len, type_name.split()), *(len(row.name) for row in rows)]) + 1, 20)
     widths = _shares(letters if is_wide else [name_width, *letters])
     return Grid(type_name, tuple(stat.name for stat in columns), tuple(rows), is_wide, widths)
 
