@@ -10,6 +10,7 @@ from armybuilder.formats.library import Library
 from armybuilder.formats.loading import load_list
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import Report
+from armybuilder.solve.hints import with_hints
 
 
 def load(path: str | os.PathLike[str]) -> ArmyList:
@@ -19,7 +20,7 @@ def load(path: str | os.PathLike[str]) -> ArmyList:
 
 def check(army: ArmyList, *, strict: bool = False) -> Report:
     """The verdict, totals and problems. `strict` turns warnings into errors."""
-    return check_army(army, strict=strict).report
+    return with_hints(check_army(army, strict=strict)).report
 
 
 def export(army: ArmyList, to: str = "toml") -> str:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import click
 
-from armybuilder.cli import common, console
+from armybuilder.cli import common, completion, console
 
-catalog_argument = click.argument("reference", metavar="CATALOG")
+catalog_argument = click.argument(
+    "reference", metavar="CATALOG", shell_complete=completion.catalogs
+)
 
 
 @click.group(epilog=common.example("catalog list", "catalog show diskwars Gyrocopter"))
@@ -33,8 +35,10 @@ def list_() -> None:
     )
 )
 @catalog_argument
-@click.argument("name", required=False)
-@click.option("--slot", metavar="SLOT", help="Only the entries of this slot.")
+@click.argument("name", required=False, shell_complete=completion.topics)
+@click.option(
+    "--slot", metavar="SLOT", shell_complete=completion.slots, help="Only the entries of this slot."
+)
 @click.option(
     "--keyword",
     "--race",

@@ -13,6 +13,7 @@ from armybuilder.cli import common, console
 if TYPE_CHECKING:
     from armybuilder.engine.check import Checked
     from armybuilder.formats.library import Library
+    from armybuilder.formats.schemas import ListJson
     from armybuilder.model.report import Report
 
 
@@ -22,12 +23,13 @@ def _results(
     from armybuilder.engine.check import check_army
     from armybuilder.formats.loading import NOT_A_LIST, files_in, load_list
     from armybuilder.model.report import InputError, Problem, Report
+    from armybuilder.solve.hints import with_hints
 
     for given in paths:
         is_folder, found = given.is_dir(), False
         for path in files_in(given) if is_folder else [given]:
             try:
-                checked = check_army(load_list(path, library), strict=strict)
+                checked = with_hints(check_army(load_list(path, library), strict=strict))
             except InputError as error:
                 if is_folder and error.problems[0].rule == NOT_A_LIST:
                     continue
@@ -40,30 +42,46 @@ def _results(
             yield Report(str(given), "unreadable", (problem,)), None
 
 
+def _as_json(report: Report, checked: Checked | None, explain: bool) -> ListJson:
+    from armybuilder.render.report_json import checked_json, report_json
+
+    data = checked_json(checked) if checked else report_json(report)
+    if explain and checked:
+        from armybuilder.render.building import applied_rules
+
+        data["rules"] = [rule for _, rule in applied_rules(checked)]
+    return data
+
+
 @click.command(epilog=common.example("check army.toml", "check --strict --json event/"))
 @click.argument("paths", metavar="LIST_OR_FOLDER...", nargs=-1, required=True, type=common.FILE)
 @common.json_flag
 @click.option("--strict", is_flag=True, help="Turn warnings into errors.")
+@click.option("--explain", is_flag=True, help="Show every rule that applied, with its working.")
 @click.pass_context
-def check(ctx: click.Context, paths: tuple[Path, ...], as_json: bool, strict: bool) -> None:
+def check(
+    ctx: click.Context, paths: tuple[Path, ...], as_json: bool, strict: bool, explain: bool
+) -> None:
     """Say whether lists are legal, and exactly why not.
 
     Exits with 0 for legal, 1 for illegal, 2 for unreadable and 3 for unverified. Over several
     lists, with the first of 2, 1, 3, 0 that occurs.
     """
     from armybuilder.model.report import exit_code
-    from armybuilder.render import report_json, terminal
+    from armybuilder.render import terminal
 
     verdicts, lists = [], []
     width = console.width()
     for report, checked in _results(paths, common.library(), strict):
         verdicts.append(report.verdict)
         if as_json:
-            lists.append(
-                report_json.checked_json(checked) if checked else report_json.report_json(report)
-            )
-        else:
-            console.say(terminal.report_lines(report, width))
+            lists.append(_as_json(report, checked, explain))
+            continue
+        if explain and checked:
+            from armybuilder.render.building import explanation_lines
+
+            console.say(explanation_lines(checked, width))
+        console.say(terminal.report_lines(report, width))
     if as_json:
         common.say_json({"lists": lists})
     elif len(verdicts) > 1:
@@ -77,5 +95,7 @@ def show(path: Path) -> None:
     """Show a list with its costs, slots used and verdict."""
     from armybuilder.render.roster_text import roster_lines
     from armybuilder.render.summary import summarise
+    from armybuilder.solve.hints import with_hints
 
-    console.say(roster_lines(summarise(common.open_checked(path)), str(path), console.width()))
+    checked = with_hints(common.open_checked(path))
+    console.say(roster_lines(summarise(checked), str(path), console.width()))

@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from armybuilder.cli import catalog, check, console, output, ready
+from armybuilder.cli import build, catalog, check, completion, console, output, ready
 from armybuilder.cli.common import example
 
 UNREADABLE = 2
@@ -66,7 +66,12 @@ for _command in (
     output.print_,
     output.export,
     ready.ready,
+    build.new,
+    build.add,
+    build.remove,
+    build.options,
     catalog.catalog,
+    completion.completion,
 ):
     cli.add_command(_command)
 

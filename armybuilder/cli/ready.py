@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from armybuilder.cli import common, console
+from armybuilder.cli import common, completion, console
 
 if TYPE_CHECKING:
     from armybuilder.model.catalog import Catalog
@@ -34,8 +34,8 @@ def _listing(catalog: Catalog, reference: str) -> Iterator[str]:
 @click.command(
     epilog=common.example("ready diskwars", "ready diskwars Thorgrim Helga -o army.toml")
 )
-@click.argument("reference", metavar="CATALOG")
-@click.argument("names", metavar="[NAME]...", nargs=-1)
+@click.argument("reference", metavar="CATALOG", shell_complete=completion.catalogs)
+@click.argument("names", metavar="[NAME]...", nargs=-1, shell_complete=completion.ready)
 @common.output_option
 @common.overwrite_flag
 def ready(reference: str, names: tuple[str, ...], output: Path | None, overwrite: bool) -> None:

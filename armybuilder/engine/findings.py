@@ -69,15 +69,18 @@ def applications(roster: Roster) -> Iterator[tuple[Rule, Node]]:
         if rule.per == "list" and rule.each is None:
             yield rule, roster
     for force in forces:
-        for rule in force_rules(force.catalog, force.spec.type, agreed):
-            yield rule, force
-        for rule in force.option.rules:
-            yield rule, force
-        for quota in quotas(force.spec.type):
-            yield from _offer_rules(force, quota, [])
-        yield from offered_rules(force)
+        yield from force_applications(force)
         for pick in force.descendants():
             yield from pick_rules(pick)
+
+
+def force_applications(force: Node) -> Iterator[tuple[Rule, Node]]:
+    agreed = list_rules(force.roster.army)
+    for rule in force_rules(force.catalog, force.spec.type, agreed) + force.option.rules:
+        yield rule, force
+    for quota in quotas(force.spec.type):
+        yield from offer_rules(force, quota, [])
+    yield from offered_rules(force)
 
 
 def pick_rules(pick: Node) -> Iterator[tuple[Rule, Node]]:
@@ -144,7 +147,7 @@ def offered_rules(parent: Node) -> Iterator[tuple[Rule, Node]]:
         if option not in chosen and (parent.is_pick or _has_slot(parent, option)):
             chosen[option] = []
     for option, nodes in chosen.items():
-        yield from _offer_rules(parent, option, nodes)
+        yield from offer_rules(parent, option, nodes)
 
 
 def _has_slot(force: Node, option: Option) -> bool:
@@ -152,7 +155,7 @@ def _has_slot(force: Node, option: Option) -> bool:
     return any(slot.keyword for slot in force.catalog.slots_of(option, force.spec.type))
 
 
-def _offer_rules(parent: Node, option: Option, chosen: list[Node]) -> Iterator[tuple[Rule, Node]]:
+def offer_rules(parent: Node, option: Option, chosen: list[Node]) -> Iterator[tuple[Rule, Node]]:
     for holder in chosen or ([ghost_of(parent, option)] if option.rules else []):
         hidden = not chosen and is_hidden(holder)
         for rule in option.rules:

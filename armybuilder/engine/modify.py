@@ -8,10 +8,12 @@ from armybuilder.model.numbers import ARITHMETIC, UNKNOWN, Amount, multiply
 from armybuilder.model.options import Option
 
 
-def settle(roster: Roster) -> None:
+def settle(roster: Roster, only: list[Node] | None = None) -> None:
     roster.forget()
     if roster.has_modifiers:
-        for pick in reversed(roster.all_picks()):
+        for pick in reversed(
+            roster.all_picks() if only is None else [n for o in only for n in (o, *o.descendants())]
+        ):
             _apply(pick)
         roster.forget()
 

@@ -156,6 +156,8 @@ class _Resolver:
         advice = f"it belongs in {join_words(homes, 'or')}" if homes else "no slot here takes it"
         slot = force.spec.type.slot(pick.slot).name
         self._report(pick, "wrong-slot", f"{option.name} cannot go in {slot}: {advice}")
+        mend = f"move it to {join_words(homes, 'or')}" if homes else "remove it"
+        self.roster.problems[-1] = replace(self.roster.problems[-1], suggestion=mend)
 
     def _find_elsewhere(self, parent: Node, pick: Pick) -> tuple[Option, Pick, bool]:
         catalog = parent.catalog

@@ -24,6 +24,7 @@ from armybuilder.model.rules import (
 )
 
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+_UNKNOWN_COST = 'write each cost in, as { name = "…", points = N }, or give them in a house file'
 _MOST_TERMS = 12
 _DEMANDS = {
     "<=": "at most {} allowed",
@@ -123,7 +124,7 @@ def _what_is_unknown(finding: Finding) -> str:
     return "; ".join(causes) or "it needs a figure that is unknown"
 
 
-def _message(finding: Finding) -> str:
+def message_of(finding: Finding) -> str:
     rule, holder, passed = finding
     if passed is None:
         return f"cannot check {title_of(finding)}: {_what_is_unknown(finding)}"
@@ -235,15 +236,16 @@ def _line(finding: Finding) -> int | None:
 
 def problem_of(finding: Finding) -> Problem:
     rule = finding.rule
-    severity = rule.severity
+    severity, message = rule.severity, message_of(finding)
     if finding.passed is None:
         severity = "unchecked" if severity == "error" else "note"
     return Problem(
         rule.id,
         severity,
-        _message(finding),
+        message,
         _line(finding),
         rule.source,
         working(finding),
         rule.text,
+        _UNKNOWN_COST if finding.passed is None and "the cost of" in message else "",
     )

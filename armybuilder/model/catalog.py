@@ -166,3 +166,8 @@ class Catalog:
             return [slot for slot in force_type.slots if slot.id in option.entry.slots]
         primary = next((use.id for use in option.keywords if use.primary), "")
         return [force_type.slot_by_keyword.get(primary, force_type.slots[-1])]
+
+    def placements(self, force_type: ForceType) -> list[tuple[Option, Slot]]:
+        """Each top-level option with each slot that takes it, slot by slot."""
+        pairs = [(o, slot) for o in self.root.choices for slot in self.slots_of(o, force_type)]
+        return sorted(pairs, key=lambda pair: force_type.slots.index(pair[1]))

@@ -29,9 +29,8 @@ def coloured(word: str) -> str:
 
 def problem_lines(problem: Problem, file: str, width: int) -> Iterator[str]:
     start = f"{one_line(place(problem, file))} ".lstrip()
-    head = wrap(
-        f"{start}{problem.severity}: {problem.message} [{problem.rule}]", width, hang="    "
-    )
+    rule = "" if problem.rule == "bad-input" else f" [{problem.rule}]"
+    head = wrap(f"{start}{problem.severity}: {problem.message}{rule}", width, hang="    ")
     yield head[0].replace(f"{start}{problem.severity}:", f"{start}{coloured(problem.severity)}:", 1)
     yield from head[1:]
     details = [] if problem.severity == "note" else list(problem.working)

@@ -1,0 +1,166 @@
+"""Finds the one edit that mends a problem, for its "Try:" line."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from typing import NamedTuple
+
+from armybuilder.engine import scopes
+from armybuilder.engine.check import Checked, severity_of
+from armybuilder.engine.defaults import starting_pick
+from armybuilder.engine.editing import Edit
+from armybuilder.engine.evaluate import unspent
+from armybuilder.engine.findings import Finding, findings, judge
+from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.wording import force_title, full_title, is_shortfall
+from armybuilder.model.army import Pick
+from armybuilder.model.numbers import Unknown, known_part, show
+from armybuilder.model.rules import TOP_LEVEL, queries_in, slot_tag
+from armybuilder.solve.trials import with_pick, without_one
+
+# Trials times picks. Hints are a courtesy, so a large list gets fewer instead of a slow check.
+EFFORT = 4000
+
+
+class Step(NamedTuple):
+    """One copy removed, added, or both, which is a move."""
+
+    removed: Node | None = None
+    parent: Node | None = None
+    pick: Pick | None = None
+
+    def words(self) -> str:
+        node, parent, pick = self
+        if parent is None or pick is None:
+            assert node is not None
+            crowded = sum(n.option is node.option for n in node.force.children) > 1
+            slot = f" from {node.force.spec.type.slot(node.slot).name}" if crowded else ""
+            return f"remove {'one ' * (node.per_parent > 1)}{full_title(node)}{slot}"
+        place = full_title(parent) if parent.is_pick else parent.spec.type.slot(pick.slot).name
+        if node and node.force is not parent:
+            place = force_title(parent)
+        if node:
+            return f"move {'one ' * (node.per_parent > 1)}{full_title(node)} to {place}"
+        return f"add {pick.name} to {place}"
+
+
+@contextmanager
+def taken(step: Step) -> Iterator[None]:
+    with ExitStack() as stack:
+        if step.removed:
+            stack.enter_context(without_one(step.removed))
+        if step.parent and step.pick:
+            stack.enter_context(with_pick(step.parent, step.pick))
+        yield
+
+
+def _moves(node: Node) -> Iterator[Step]:
+    pick = replace(Edit(node.roster).whole(node), count=1)
+    for force in node.roster.all_forces():
+        if force.catalog is node.catalog and node.option.entry.slots:
+            for slot in force.catalog.slots_of(node.option, force.spec.type):
+                if (force, slot.id) != (node.force, node.slot):
+                    yield Step(node, force, replace(pick, slot=slot.id))
+
+
+def _additions(finding: Finding) -> Iterator[Step]:
+    """Picks that the short side of a rule would count."""
+    rule, holder, _ = finding
+    queries = queries_in(rule.test)
+    for query in queries[:1] if is_shortfall(finding) else queries[1:]:
+        scope = scopes.find_scope(query.scope, holder)
+        if scope is None or query.measure == "forces":
+            continue
+        match = scopes.bound_filter(query, holder)
+        parent = scope[0]
+        if parent is holder.roster:
+            parent = holder.force if holder is not parent else next(iter(parent.forces), parent)
+        if parent.is_pick:
+            offers = [(option, "") for option in parent.option.choices]
+        elif parent is not holder.roster:
+            offers = [(o, slot.id) for o, slot in parent.catalog.placements(parent.spec.type)]
+        else:
+            offers = []
+        for option, slot in offers:
+            if scopes.matches(match, option.tags | {slot_tag(slot), TOP_LEVEL if slot else ""}):
+                yield Step(None, parent, starting_pick(parent, option, slot))
+
+
+def steps_for(finding: Finding) -> Iterator[Step]:
+    """The single edits that could bear on a broken rule, the gentlest first."""
+    rule, holder, _ = finding
+    counted = [node for query in queries_in(rule.test) for node in scopes.counted(query, holder)]
+    culprits = [] if is_shortfall(finding) else [node for node in reversed(counted) if node.is_pick]
+    if holder.is_pick and holder.number and (rule.each or not queries_in(rule.test)):
+        culprits.append(holder)
+    culprits = list(dict.fromkeys(culprits))
+    for node in culprits:
+        yield from _moves(node) if node.top is node else ()
+    yield from sorted(map(Step, culprits), key=lambda s: _unit_cost(s.removed))
+    yield from _additions(finding)
+
+
+def _unit_cost(node: Node | None) -> float:
+    return float(known_part(node.cost(node.catalog.points)) / node.number) if node else 0
+
+
+def _troubles(roster: Roster) -> Counter[tuple[str, Node]]:
+    return Counter(
+        (finding.rule.id, finding.holder.force)
+        for finding in findings(roster)
+        if severity_of(finding.rule, roster.army) != "note"
+    )
+
+
+class _Hinter:
+    def __init__(self, roster: Roster) -> None:
+        self.roster = roster
+        self.trials = EFFORT // (len(roster.all_picks()) + 10) // (4 if roster.has_modifiers else 1)
+        self.before = _troubles(roster) if self.trials else Counter()
+
+    def hint(self, finding: Finding) -> str:
+        key = finding.rule.id, finding.holder.force
+        for step in steps_for(finding) if self.trials > 0 else ():
+            self.trials -= 1
+            if self.trials < 0:
+                break
+            words = step.words()
+            with taken(step):
+                still = judge(finding.rule, finding.holder)
+                if still and not still.passed and step.removed is not finding.holder:
+                    continue
+                after = _troubles(self.roster)
+                if (
+                    after[key] < self.before[key]
+                    and not after - self.before
+                    and self.roster.all_picks()
+                ):
+                    return words + self._leftover(finding)
+        return ""
+
+    def _leftover(self, finding: Finding) -> str:
+        if not any(query.measure == "cost" for query in queries_in(finding.rule.test)):
+            return ""
+        left = unspent(finding.holder.force)
+        return (
+            "" if left is None or isinstance(left, Unknown) else f" (leaves {show(left)} unspent)"
+        )
+
+
+def with_hints(checked: Checked) -> Checked:
+    """Gives each problem that one edit mends, without bringing another, that edit."""
+    pairs = list(zip(checked.report.problems, checked.findings, strict=True))
+    wanting = {id(p) for p, f in pairs if f and f.passed is False and p.severity != "note"}
+    if not wanting:
+        return checked
+    hinter = _Hinter(checked.roster)
+    problems = tuple(
+        replace(problem, suggestion=hinter.hint(finding))
+        if finding and id(problem) in wanting
+        else problem
+        for problem, finding in pairs
+    )
+    return checked._replace(report=replace(checked.report, problems=problems))

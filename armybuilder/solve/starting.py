@@ -1,0 +1,73 @@
+"""New lists and new forces."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from armybuilder.engine.defaults import starting_force
+from armybuilder.engine.resolve import resolve
+from armybuilder.engine.roster import Node
+from armybuilder.formats.files import relative_reference
+from armybuilder.formats.library import Library
+from armybuilder.formats.limits import parse_limit
+from armybuilder.formats.list_reader import find_force_type
+from armybuilder.model.army import ArmyList, Force
+from armybuilder.model.catalog import Catalog, Limit
+from armybuilder.model.report import InputError
+
+
+def stated_limits(texts: Sequence[str], catalog: Catalog) -> tuple[Limit, ...]:
+    limits = {}
+    for text in texts:
+        key, equals, value = text.partition("=")
+        try:
+            if not equals:
+                raise ValueError(f'a limit is written KEY=VALUE, not "{text}"')
+            limit = parse_limit(key.strip(), value.strip(), catalog)
+        except ValueError as error:
+            raise InputError.of(str(error), "bad-limit") from None
+        limits[limit.kind, limit.id] = limit
+    return tuple(limits.values())
+
+
+def new_list(
+    library: Library,
+    reference: str,
+    name: str,
+    limits: Sequence[str],
+    kind: str = "",
+    house: str = "",
+) -> ArmyList:
+    """Its paths are relative to the current folder."""
+    catalog = library.open(reference, Path(), house)
+    army = ArmyList(
+        catalog,
+        library.canonical(reference),
+        name=name,
+        house_ref=house,
+        catalog_version=catalog.version,
+        limits=stated_limits(limits, catalog),
+    )
+    kinds = catalog.force_types
+    # Where a leader starts each force, or there are several kinds, the player adds the first.
+    if kind or (len(kinds) == 1 and not any(slot.single for slot in kinds[0].slots)):
+        army = replace(army, forces=(new_force(resolve(army), kind, library),))
+    return army
+
+
+def new_force(
+    parent: Node, kind: str, library: Library, reference: str = "", label: str = ""
+) -> Force:
+    """`reference` is a catalog as typed in the shell, relative to the current folder."""
+    army = parent.roster.army
+    catalog = library.open(reference) if reference else parent.catalog
+    if reference and not library.is_bundled(reference):
+        reference = relative_reference(Path(reference), Path(army.file).parent)
+    kinds = catalog.force_types if parent is parent.roster else parent.spec.type.children
+    try:
+        force = Force(find_force_type(kind, kinds), catalog, label=label, catalog_ref=reference)
+    except ValueError as error:
+        raise InputError.of(str(error), "unknown-force") from None
+    return starting_force(parent, force)

@@ -1,0 +1,95 @@
+"""`options`, `check --explain` and the "Try:" lines."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import assume, given, settings
+from hypothesis import strategies as st
+from support import DISKWARS, DRAGONS, EXAMPLES, load_text, only, regiment
+
+import armybuilder
+from armybuilder.engine.check import check_army
+from armybuilder.engine.editing import Edit
+from armybuilder.solve.choices import Chooser
+
+STARTS = [
+    DISKWARS
+    + regiment("Helga", "Miners", cards=())
+    + regiment("Drycha", "Wardancers", cards=["Lure"]),
+    DISKWARS + regiment("Grom", "Orc Boyz", cards=()),
+    DRAGONS + '[limits]\npoints = 500\ncore = 3\n[army]\nheroes = "Dragon Priest"',
+]
+
+
+@settings(max_examples=15)
+@given(st.sampled_from(STARTS), st.lists(st.integers(0, 999), max_size=6))
+def test_what_is_offered_is_legal_and_what_is_blocked_is_not(start, path):
+    army = load_text(start)
+    for step in [*path, 0]:
+        roster = check_army(army).roster
+        chooser = Chooser(roster)
+        choices = [(force, c) for force in roster.forces for c in chooser.in_force(force)]
+        offered = [pair for pair in choices if not pair[1].blocked]
+        assume(offered)
+        force, choice = offered[step % len(offered)]
+        army = Edit(roster).add(force, choice.pick).army()
+    for force, choice in choices:
+        report = check_army(Edit(roster).add(force, choice.pick).army()).report
+        errors = {problem.rule for problem in report.problems if problem.severity == "error"}
+        assert choice.blocked.rule in errors if choice.blocked else not errors
+
+
+def test_options_lists_costs_and_blocking_rules(run, write):
+    path = write("a.toml", DISKWARS + regiment("Thorgrim", "3 Hammerers"))
+    found = json.loads(run("options", path, "--all", "--json").out)["options"]
+    rules = {(o["force"], o["name"]): o["blocked"] and o["blocked"]["rule"] for o in found}
+    assert rules[1, "Master Engineer"] is None
+    assert rules[1, "Flame Cannon"] == "recruitment-points"
+    assert rules[1, "Orc Boyz"] == "unit-race"
+    assert rules[None, "Queen Helga"] is None
+    assert rules[None, "Grom the Paunch"] == "one-alliance"
+    assert "Flame Cannon" not in run("options", path).out
+    assert max(map(len, run("options", path, "--all").out.splitlines())) <= 80
+
+
+def test_explain_shows_passed_rules_with_their_working(run, write):
+    path = write("a.toml", DRAGONS + 'army = { heroes = "Elder Dragon", core = "Lesser Dragon" }')
+    assert "ok   Core Dragons: 1 of 2" in run("check", path, "--explain").out
+    rules = json.loads(run("check", path, "--explain", "--json").out)["lists"][0]["rules"]
+    assert {"core-dragon-cap", "core-dragon-needs-hero"} <= {
+        r["rule"] for r in rules if r["passed"]
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "hint"),
+    [
+        (
+            (EXAMPLES / "dwarfs-illegal.toml").read_text(),
+            "recruitment-points",
+            "remove Miners of Karak Hirn (leaves 4 unspent)",
+        ),
+        (
+            DISKWARS + regiment("Helga", "Flame Cannon"),
+            "size-balance",
+            "add Warriors of Karak Azul to Units",
+        ),
+        (
+            DRAGONS + 'army = { heroes = "Lesser Dragon", elite = "Greater Dragon" }',
+            "elite-dragon-rank",
+            "move Greater Dragon to Heroes",
+        ),
+        (
+            DRAGONS + 'army.support = { name = "Wisps", options = "16 Wisp" }',
+            "wisp-max",
+            "remove one Wisp in Wisps",
+        ),
+        (DRAGONS + 'army.heroes = "3 Elder Dragon"', "one-elder-dragon", ""),
+    ],
+)
+def test_a_problem_offers_the_one_edit_that_mends_it(text, rule, hint):
+    report = armybuilder.check(load_text(text))
+    assert only(report, rule).suggestion == hint
+    plain = check_army(load_text(text)).report
+    assert [replace(p, suggestion="") for p in report.problems] == list(plain.problems)
