@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PANGO := libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
 
-.PHONY: demo test lint install pango schemas
+.PHONY: demo test lint benchmark install pango schemas
 
 demo: install pango
 	@mkdir -p out
@@ -18,6 +18,9 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 
+benchmark: install pango
+	$(BIN)/python -m benchmarks
+
 schemas: install
 	$(BIN)/python -m armybuilder.formats.schemas
 
@@ -29,6 +32,7 @@ install: .venv/installed
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || sh scripts/need.sh "Python's venv module" python3-venv
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check -e '.[dev]'
+	$(BIN)/python -m compileall -q armybuilder
 	@touch $@
 
 pango: install
