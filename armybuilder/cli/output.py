@@ -12,7 +12,14 @@ from armybuilder.cli import common, console
 PAPERS = ("a4", "letter")
 CARDS = ("poker", "tarot")
 PARTS = ("sheet", "cards", "reference")
-FORMS = {"toml": ".toml", "json": ".json"}
+FORMS = {
+    "toml": ".toml",
+    "json": ".json",
+    "text": ".txt",
+    "markdown": ".md",
+    "bbcode": ".bbcode",
+    "csv": ".csv",
+}
 
 
 def _choice(*names: str) -> click.Choice[str]:
@@ -92,7 +99,7 @@ def print_(
     common.mention(f"Wrote {output}")
 
 
-@click.command(epilog=common.example("export army.toml --to toml -o tidy.toml"))
+@click.command(epilog=common.example("export army.toml --to text", "export army.toml -o army.csv"))
 @common.list_argument
 @click.option("--to", "form", type=_choice(*FORMS), help="The form; by default, what -o ends in.")
 @common.output_option

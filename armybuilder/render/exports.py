@@ -9,6 +9,8 @@ from armybuilder.engine.canonical import tidied
 from armybuilder.engine.check import Checked
 from armybuilder.formats.list_writer import list_data, to_toml
 from armybuilder.model.numbers import plain
+from armybuilder.render.shared_csv import to_csv
+from armybuilder.render.shared_text import to_bbcode, to_markdown, to_text
 
 
 def _toml(checked: Checked) -> str:
@@ -22,4 +24,11 @@ def _json(checked: Checked) -> str:
     return json.dumps(data, indent=2, default=plain) + "\n"
 
 
-EXPORTS: dict[str, Callable[[Checked], str]] = {"toml": _toml, "json": _json}
+EXPORTS: dict[str, Callable[[Checked], str]] = {
+    "toml": _toml,
+    "json": _json,
+    "text": to_text,
+    "markdown": to_markdown,
+    "bbcode": to_bbcode,
+    "csv": to_csv,
+}

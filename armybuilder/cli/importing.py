@@ -1,0 +1,129 @@
+"""`import`."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from armybuilder.cli import common, completion
+
+if TYPE_CHECKING:
+    from armybuilder.engine.roster import Node
+    from armybuilder.formats.pasted.draft import Imported, TypedCost, Unplaced
+
+LONGEST_COMMENT = 1000
+LONGEST_QUOTED = 80
+
+
+def _settle_costs(parent: Node, imported: Imported) -> Iterator[tuple[int, str]]:
+    """Makes write-ins of the typed costs that the catalog lacks, and remarks on the others."""
+    for node in (*parent.children, *parent.forces):
+        # Options first: their write-ins may make the pick's own cost known.
+        yield from _settle_costs(node, imported)
+        typed = imported.costs.get(node.pick.where) if node.pick else None
+        if typed and (remark := _settle_cost(node, typed, imported)):
+            yield node.line or 0, remark
+
+
+def _settle_cost(node: Node, typed: TypedCost, imported: Imported) -> str:
+    from dataclasses import replace
+    from fractions import Fraction
+
+    from armybuilder.formats.pasted.draft import Unplaced
+    from armybuilder.model.numbers import Unknown, divide, exact, known_part, multiply, show
+    from armybuilder.render.text import times
+
+    assert node.pick
+    count = node.pick.count
+    listed = divide(node.listed_cost(node.catalog.points), node.number)
+    each = exact(Fraction(typed.figure, 1 if typed.each else count))
+    name, total = times(count, node.name), show(each * count)
+    if not isinstance(listed, Unknown) and listed in (each, typed.figure):
+        return ""
+    if not isinstance(listed, Unknown) or each < known_part(listed):
+        return f"warning: {name} costs {show(multiply(listed, count))}, not the {total} typed"
+    if 100 % each.denominator and count > 1 and not typed.each:
+        why = f'{total} does not divide by {count}; give the cost of one, as "(50 pts each)"'
+        imported.unplaced.append(Unplaced(node.line or 0, f"{total} pts (after {name})", why))
+        return ""
+    node.pick = replace(node.pick, points=each)
+    return f"note: {node.name} gets a write-in cost of {show(each)}{' each' * (count > 1)}"
+
+
+def _shortened(text: str, longest: int) -> str:
+    from armybuilder.render.text import one_line
+
+    return one_line(text[:longest]) + "…" * (len(text) > longest)
+
+
+def _comment(line: Unplaced) -> str:
+    return f"# Not imported, line {line.line}: {_shortened(line.text, LONGEST_COMMENT)}\n"
+
+
+def _report(file: str, imported: Imported, remarks: list[tuple[int, str]]) -> None:
+    from armybuilder.formats.pasted.reading import MOST_REPORTED
+
+    for line in imported.unplaced:
+        text = _shortened(line.text, LONGEST_QUOTED)
+        remarks.append((line.line, f'warning: "{text}" is kept as a comment: {line.why}'))
+    if imported.guessed_name:
+        name = _shortened(imported.army.name, LONGEST_QUOTED)
+        remarks.append((imported.guessed_name, f'note: "{name}" is taken as the name of the list'))
+    for number, remark in sorted(remarks, key=lambda remark: remark[0])[:MOST_REPORTED]:
+        common.mention(f"{file}:{number}: {remark}")
+    if len(remarks) > MOST_REPORTED:
+        common.mention(f"{file}: and {len(remarks) - MOST_REPORTED:,} more")
+
+
+@click.command(
+    "import",
+    epilog=common.example(
+        "import friend.txt -o friend.toml", "import --catalog diskwars -o army.toml < pasted.txt"
+    ),
+)
+@click.argument("path", metavar="[FILE]", type=common.FILE, default="-")
+@click.option(
+    "--catalog",
+    metavar="CATALOG",
+    help="The game; by default, the one that the list names or fits.",
+    shell_complete=completion.catalogs,
+)
+@common.output_option
+@common.overwrite_flag
+def import_(path: Path, catalog: str | None, output: Path | None, overwrite: bool) -> None:
+    """Make a list from pasted text, Markdown, CSV or JSON.
+
+    Without FILE, or with -, it reads standard input.
+    """
+    from armybuilder.engine.canonical import as_written
+    from armybuilder.engine.check import check_army
+    from armybuilder.formats.files import STANDARD_STREAM, decode, read_input
+    from armybuilder.formats.list_writer import moved_to, to_toml
+    from armybuilder.formats.pasted.draft import Origin
+    from armybuilder.formats.pasted.reading import read_shared
+
+    piped = str(path) == STANDARD_STREAM
+    file = "standard input" if piped else str(path)
+    if piped and sys.stdin.isatty():
+        end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
+        common.mention(f"Paste the list, then press {end} on an empty line.")
+    text = decode(read_input(str(path)), file).text
+    imported = read_shared(text, Origin(file, path.parent, common.library()), catalog or "")
+    roster = check_army(imported.army).roster
+    remarks = list(_settle_costs(roster, imported))
+    army = moved_to(as_written(roster), output.parent if output else Path(), path.parent)
+    report = check_army(army).report
+    comments = "".join(map(_comment, sorted(imported.unplaced, key=lambda line: line.line)))
+    _report(file, imported, remarks)
+    toml = to_toml(army) + (f"\n{comments}" if comments else "")
+    common.deliver(toml.encode(), output, overwrite=overwrite, kept=True)
+    for problem in report.problems:
+        if problem.rule == "ready-made":
+            common.mention(f"note: {problem.message}")
+    without = " without what is kept as comments" if comments else ""
+    advice = "" if report.verdict == "legal" else "; `armybuilder check` says why"
+    common.mention(f"The list is {report.verdict}{without} ({army.catalog.name}){advice}")

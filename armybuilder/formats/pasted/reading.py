@@ -1,0 +1,135 @@
+"""Tells which form a shared list is in and which catalog it is for, and reads it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from armybuilder.formats.files import relative_reference
+from armybuilder.formats.list_reader import read_list
+from armybuilder.formats.loading import parse_json
+from armybuilder.formats.pasted.draft import Draft, Imported, Origin
+from armybuilder.formats.pasted.items import first_item
+from armybuilder.formats.pasted.lines import FENCE, read_lines
+from armybuilder.formats.pasted.quoting import unquote
+from armybuilder.formats.pasted.settings import Setting
+from armybuilder.formats.pasted.table import find_table, read_table, table_settings
+from armybuilder.formats.pasted.typed import read_typed, setting_of
+from armybuilder.formats.source import parse_toml
+from armybuilder.model.army import MOST_PICKS, ArmyList
+from armybuilder.model.names import NameIndex, fold, join_words
+from armybuilder.model.report import InputError, Problem
+
+MOST_LINES = 5 * MOST_PICKS
+MOST_REPORTED = 100
+_TOML = re.compile(r"^ *+(?:catalog|format) *+=", re.MULTILINE | re.IGNORECASE)
+
+
+def read_shared(text: str, origin: Origin, catalog: str = "") -> Imported:
+    """`catalog` is an id, or a path from the working folder; it wins over what the text says."""
+    if catalog:
+        origin.library.open(catalog)
+        if not origin.library.is_bundled(catalog) and not Path(catalog).is_absolute():
+            catalog = relative_reference(Path(catalog), origin.folder)
+    bare = FENCE.sub("", text)
+    sheet = None if bare.lstrip().startswith("{") else find_table(bare, origin.file)
+    read: Callable[[Draft], None]
+    if sheet:
+        settings, read = list(table_settings(sheet)), partial(read_table, sheet)
+    elif bare.lstrip().startswith("{") or _TOML.search(bare):
+        return _stored(bare, origin, catalog)
+    else:
+        lines = list(islice(read_lines(text), MOST_LINES + 1))
+        if len(lines) > MOST_LINES:
+            message = f"the list has over {MOST_LINES:,} lines"
+            raise InputError.of(message, "size-limit", origin.file)
+        settings, read = list(filter(None, map(setting_of, lines))), partial(read_typed, lines)
+    named, version = _named_catalog(settings, origin, catalog)
+    drafts = []
+    for reference in [named] if named else origin.library.bundled_ids():
+        drafts.append(_start(origin, reference, version, settings))
+        read(drafts[-1])
+    draft = drafts[0] if named else _only_fit(drafts, origin)
+    imported = draft.finished()
+    # An export of an empty list has a version and nothing left over; it too comes back.
+    if not any(f.picks for f in imported.army.all_forces()) and (draft.unplaced or not version):
+        raise _nothing(draft, f"no pick of {draft.army.catalog.name} was found")
+    return imported
+
+
+def _stored(text: str, origin: Origin, catalog: str) -> Imported:
+    source = (parse_json if text.lstrip().startswith("{") else parse_toml)(text, origin.file)
+    if catalog:
+        source.data = {key: value for key, value in source.data.items() if fold(key) != "catalog"}
+        source.data["catalog"] = catalog
+    return Imported(read_list(source, origin.library, origin.folder), {}, [])
+
+
+def _named_catalog(settings: list[Setting], origin: Origin, given: str) -> tuple[str, str]:
+    """The reference, if any is given, and the version that the list was written for."""
+    setting = next((setting for setting in settings if setting.key == "catalog"), None)
+    if setting is None:
+        return given, ""
+    library = origin.library
+    index = NameIndex(library.bundled_ids(), lambda name: (name, library.open(name).name))
+    item = first_item(setting.value, index.find)
+    version = item.marks.get("version", item.number)
+    reference = given or item.marks.get("file") or index.first(item.name) or item.name
+    try:
+        library.open(reference, origin.folder)
+    except InputError as error:
+        message = f"{error}; name the catalog with --catalog"
+        raise InputError.of(message, "unknown-catalog", origin.file, setting.line) from None
+    return reference, version
+
+
+def _start(origin: Origin, reference: str, version: str, settings: list[Setting]) -> Draft:
+    library = origin.library
+    catalog = library.open(reference, origin.folder)
+    army = ArmyList(
+        catalog, library.canonical(reference), catalog_version=version or catalog.version
+    )
+    draft = Draft(origin, army)
+    for index, setting in enumerate(s for s in settings if s.key == "house"):
+        house = unquote(setting.value)
+        if index or not house:
+            draft.skip(setting.line, setting.written, "a list names one house file")
+            continue
+        try:
+            catalog = library.open(reference, origin.folder, house)
+            draft.army = replace(army, catalog=catalog, house_ref=house)
+        except InputError as error:
+            # A friend's list is still worth having without the friend's house file.
+            why = f"the list is read without it: {error.problems[0].message}"
+            draft.skip(setting.line, setting.written, why)
+    return draft
+
+
+def _only_fit(drafts: list[Draft], origin: Origin) -> Draft:
+    """The catalog that knows every name that any other does, and more."""
+    best = max(drafts, key=lambda draft: len(draft.recognised))
+    if not best.recognised:
+        ids = join_words(origin.library.bundled_ids(), "or")
+        best = max(drafts, key=lambda d: sum("did you mean" in line.why for line in d.unplaced))
+        raise _nothing(best, f"no name here is in {ids}; name the catalog with --catalog")
+    rivals = [d for d in drafts if d is not best and not d.recognised < best.recognised]
+    if rivals:
+        fits = join_words(
+            f"{draft.army.catalog_ref} ({len(draft.recognised)})" for draft in (best, *rivals)
+        )
+        message = f"the names fit {fits}; choose one with --catalog"
+        raise InputError.of(message, "ambiguous-catalog", origin.file)
+    return best
+
+
+def _nothing(draft: Draft, message: str) -> InputError:
+    file = draft.origin.file
+    lines = [
+        Problem("not-imported", "error", f'"{line.text[:80]}": {line.why}', line.line, file=file)
+        for line in draft.unplaced[:MOST_REPORTED]
+    ]
+    return InputError([*lines, Problem("nothing-to-import", "error", message, file=file)])

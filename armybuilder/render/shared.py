@@ -1,0 +1,125 @@
+"""A checked list as the shared forms show it: what was written, beside what it costs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from armybuilder.engine.canonical import tidied
+from armybuilder.engine.check import Checked, check_army
+from armybuilder.engine.evaluate import budget_of
+from armybuilder.engine.ready import ready_match
+from armybuilder.engine.roster import Node
+from armybuilder.formats.list_writer import type_name
+from armybuilder.formats.pasted.items import MISPLACED, UNKNOWN_NAME
+from armybuilder.model.army import ArmyList, Force, Pick
+from armybuilder.model.catalog import ForceType, Slot
+from armybuilder.model.numbers import Amount, Number, add, as_decimal, divide, show
+from armybuilder.model.options import Option
+from armybuilder.render.summary import totals
+
+
+class SharedPick(NamedTuple):
+    pick: Pick
+    among: Option  # whose choices it is one of
+    cost: str  # of all its copies in one parent; empty when it is free or a write-in covers it
+    write_in: str
+    mark: str
+    options: tuple[SharedPick, ...]
+
+
+class SharedForce(NamedTuple):
+    force: Force
+    number: str  # "1.2" is the second child of the first force
+    type_name: str
+    cost: str
+    ready: bool
+    slots: tuple[tuple[Slot, tuple[SharedPick, ...]], ...]  # those that hold picks
+
+
+class Shared(NamedTuple):
+    army: ArmyList
+    verdict: str
+    totals: str
+    problems: tuple[str, ...]
+    forces: tuple[SharedForce, ...]
+
+
+def share(checked: Checked) -> Shared:
+    # Checked anew without its lines, so that the order in the file leaves no trace.
+    roster, report, _ = check_army(replace(tidied(checked.roster), line_of=lambda where: None))
+    return Shared(
+        roster.army,
+        checked.report.verdict,
+        ", ".join(f"{name.lower()} {total}" for name, total in totals(roster)),
+        tuple(f"{p.severity}: {p.message}" for p in report.problems if p.severity != "note"),
+        tuple(_forces(roster, "")),
+    )
+
+
+def unambiguous(figures: str) -> str:
+    """1.125 would be refused on the way back, since some write thousands so."""
+    return re.sub(r"\.\d{3}(?!\d)", r"\g<0>0", figures)
+
+
+def figure(number: Number) -> str:
+    return unambiguous(f"{as_decimal(number):f}")
+
+
+def slot_name(slot: Slot, kind: ForceType) -> str:
+    return slot.name if kind.slot_index.first(slot.name) == slot else slot.id
+
+
+def _forces(parent: Node, prefix: str) -> Iterator[SharedForce]:
+    for index, node in enumerate(parent.forces, 1):
+        force, picks = node.spec, _picks(node, False)
+        among: Sequence[ForceType] = (
+            parent.spec.type.children if prefix else node.catalog.force_types
+        )
+        cost, budget = show(node.cost(node.catalog.points)), budget_of(node)
+        slots = ((s, tuple(p for p in picks if p.pick.slot == s.id)) for s in force.type.slots)
+        yield SharedForce(
+            force,
+            f"{prefix}{index}",
+            type_name(force.type, among),
+            (cost if budget is None else f"{cost} of {show(budget)}") if node.catalog.costs else "",
+            ready_match(node) is not None,
+            tuple(pair for pair in slots if pair[1]),
+        )
+        yield from _forces(node, f"{prefix}{index}.")
+
+
+def _picks(parent: Node, covered: bool) -> tuple[SharedPick, ...]:
+    copies: dict[int, list[Node]] = {}
+    for node in (*parent.children, *parent.absent):
+        if node.pick:
+            copies.setdefault(id(node.pick), []).append(node)
+    return tuple(_pick(nodes, covered) for nodes in copies.values())
+
+
+def _pick(copies: list[Node], covered: bool) -> SharedPick:
+    node = copies[0]
+    assert node.pick
+    total: Amount = 0
+    for copy in copies:
+        total = add(total, copy.cost(node.catalog.points))
+    cost = divide(total, node.parent.number)
+    return SharedPick(
+        node.pick,
+        node.parent.offers,
+        "" if cost == 0 or covered else unambiguous(show(cost)),
+        "" if node.pick.points is None else figure(node.pick.points),
+        _mark(node),
+        _picks(node, covered or node.write_in() is not None),
+    )
+
+
+def _mark(node: Node) -> str:
+    if node.unresolved:
+        return UNKNOWN_NAME
+    if node.parent.is_pick or node.option not in node.catalog.root.order:
+        return MISPLACED if node.misplaced else ""
+    homes = node.catalog.slots_of(node.option, node.parent.spec.type)
+    return "" if any(slot.id == node.slot for slot in homes) else MISPLACED

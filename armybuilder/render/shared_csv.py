@@ -1,0 +1,76 @@
+"""A list as a spreadsheet: one row for each setting, force, pick and option."""
+
+from __future__ import annotations
+
+import csv
+import io
+from collections.abc import Iterator
+
+from armybuilder.engine.check import Checked
+from armybuilder.formats.pasted.quoting import is_quoted, quote
+from armybuilder.formats.spreadsheet import guarded
+from armybuilder.render.shared import Shared, SharedPick, share, slot_name
+from armybuilder.render.shared_words import Speller
+
+COLUMNS = (
+    "Row", "Force", "Slot", "Level", "Count", "Name", "Label", "Points", "Write-in", "Notes",
+    "Detail",
+)  # fmt: skip
+
+
+def _cell(text: str) -> str:
+    """Quotes keep what a spreadsheet would trim and what a terminal would act on."""
+    plain = text.replace("\n", "").isprintable() and text == text.strip() and not is_quoted(text)
+    return text if plain else quote(text)
+
+
+def _rows(shared: Shared) -> Iterator[dict[str, str]]:
+    army = shared.army
+    if army.name:
+        yield {"Row": "name", "Name": _cell(army.name)}
+    for key, value in Speller().settings(shared):
+        yield {"Row": key.lower(), "Name": value}
+    if army.notes:
+        yield {"Row": "notes", "Name": _cell(army.notes)}
+    for number, force in enumerate(shared.forces, 1):
+        spec = force.force
+        yield {
+            "Row": "force",
+            "Force": str(number),
+            "Level": str(force.number.count(".")),
+            "Name": _cell(force.type_name),
+            "Label": _cell(spec.label),
+            "Notes": _cell(spec.notes),
+            "Detail": _cell(spec.catalog_ref),
+        }
+        for slot, picks in force.slots:
+            place = {"Force": str(number), "Slot": _cell(slot_name(slot, spec.type))}
+            yield from (place | row for row in _picks(picks, 0))
+
+
+def _picks(picks: tuple[SharedPick, ...], level: int) -> Iterator[dict[str, str]]:
+    for shared in picks:
+        pick = shared.pick
+        yield {
+            "Row": "option" if level else "pick",
+            "Level": str(level),
+            "Count": str(pick.count),
+            "Name": _cell(pick.name),
+            "Label": _cell(pick.label),
+            "Points": shared.cost,
+            "Write-in": shared.write_in,
+            "Notes": _cell(pick.notes),
+            "Detail": shared.mark,
+        }
+        yield from _picks(shared.options, level + 1)
+
+
+def to_csv(checked: Checked) -> str:
+    out = io.StringIO()
+    writer = csv.DictWriter(out, COLUMNS, lineterminator="\n")
+    writer.writeheader()
+    for row in _rows(share(checked)):
+        writer.writerow({column: guarded(cell) for column, cell in row.items()})
+    text = out.getvalue()
+    # Without the mark, Excel reads UTF-8 as its own code page.
+    return text if text.isascii() else f"\ufeff{text}"

@@ -1,0 +1,126 @@
+"""Spells a list's names, picks and settings so that `import` reads them back."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from armybuilder.formats.library import Library
+from armybuilder.formats.limits import written_limit
+from armybuilder.formats.pasted.items import first_item
+from armybuilder.formats.pasted.lines import starts_as_bullet
+from armybuilder.formats.pasted.notation import NOTHING
+from armybuilder.formats.pasted.quoting import WIDE_BRACKETS, quote
+from armybuilder.render.shared import Shared, SharedForce, SharedPick, figure, unambiguous
+
+# What the reader takes for markup or for a quotation.
+_READ_AS_MARKUP = frozenset(f'"“”„\\*_`[]{WIDE_BRACKETS}')
+_WORDS = re.compile(r"[^\W\d_][\w'’./-]*+(?: [^\W\d_][\w'’-]*+)*+")
+
+
+class Speller(NamedTuple):
+    special: str = ""  # what this form would take for markup
+    wide_brackets: bool = False
+
+    def quoted(self, text: str) -> str:
+        quoted = quote(text, self.special)
+        return (
+            quoted.translate(str.maketrans("[]", WIDE_BRACKETS)) if self.wide_brackets else quoted
+        )
+
+    def is_plain(self, text: str) -> bool:
+        return (
+            text.isprintable()
+            and text == " ".join(text.split()) != ""
+            and _READ_AS_MARKUP.isdisjoint(text)
+            and not any(char in text for char in self.special if char != ":")
+            and not (self.special and "://" in text)
+        )
+
+    def value(self, text: str) -> str:
+        """Text that runs to the end of its line."""
+        return text if self.is_plain(text) else self.quoted(text)
+
+    def title(self, text: str) -> str:
+        bare = (
+            text[0].isalnum()
+            and not starts_as_bullet(text)
+            and not re.search("[:,;]|[-#=+]$", text)
+        )
+        return self.value(text) if bare and not re.match(r"(?i)\w+ *=", text) else self.quoted(text)
+
+    def word(self, text: str) -> str:
+        """A name that no catalog vouches for, so that only its spelling shows where it ends."""
+        bare = _WORDS.fullmatch(text) and text.lower() != NOTHING
+        return self._name("", text, lambda name: False) if bare else self.quoted(text)
+
+    def _name(self, count: str, name: str, known: Callable[[str], object]) -> str:
+        bare = self.is_plain(name) and name[0].isalnum() and not starts_as_bullet(name)
+        # The comma: the name must not run on into what follows.
+        if bare and first_item(f"{count}{name}, x", known).name == name:
+            return count + name
+        return count + self.quoted(name)
+
+    def pick(self, shared: SharedPick, *, inline: bool = False, counted: bool = False) -> str:
+        """`inline`: for the one-line notation, which shows no costs."""
+        pick, known = shared.pick, shared.among.index.find
+        count = f"{pick.count}{'' if inline else 'x'} " if counted or pick.count != 1 else ""
+        if known(pick.name) and not (inline and re.search("[,;:|]", pick.name)):
+            text = self._name(count, pick.name, known)
+        else:
+            text = count + self.quoted(pick.name)
+        marks = [f"{shared.cost} pts"] if shared.cost not in ("", "?") and not inline else []
+        if shared.write_in:
+            marks = [] if shared.cost == shared.write_in else marks
+            marks.append(f"write-in {shared.write_in} pts{' each' * (pick.count != 1)}")
+        return self._marked(text, pick.label, [*marks, shared.mark])
+
+    def force(self, shared: SharedForce) -> str:
+        force = shared.force
+        marks = [
+            f"{shared.cost} pts" if shared.cost not in ("", "?") else "",
+            "ready-made" if shared.ready else "",
+            f"catalog {self.word(force.catalog_ref)}" if force.catalog_ref else "",
+        ]
+        return self._marked(f"{self.word(shared.type_name)} {shared.number}", force.label, marks)
+
+    def _marked(self, text: str, label: str, marks: list[str]) -> str:
+        text += f" {self.quoted(label)}" if label else ""
+        return f"{text} ({', '.join(filter(None, marks))})" if any(marks) else text
+
+    def notes(self, text: str) -> list[str]:
+        return [self.value(line) for line in text.split("\n")] if text else []
+
+    def settings(self, shared: Shared) -> Iterator[tuple[str, str]]:
+        """All that is said of the whole list, but for its name and notes."""
+        army, catalog = shared.army, shared.army.catalog
+        bare = re.fullmatch(r"[\w.-]+", catalog.version)
+        marks = [f"version {(self.value if bare else self.quoted)(catalog.version)}"]
+        if not Library.is_bundled(army.catalog_ref):
+            marks.append(f"file {self.word(army.catalog_ref)}")
+        yield "Catalog", self._marked(self.word(catalog.id), "", marks)
+        yield "Verdict", shared.verdict
+        if shared.totals:
+            yield "Total", self.value(shared.totals)
+        if army.limits:
+            limits = ((self.word(limit.key), written_limit(limit)) for limit in army.limits)
+            yield (
+                "Limits",
+                ", ".join(
+                    f"{key} {unambiguous(bound) if isinstance(bound, str) else figure(bound)}"
+                    for key, bound in limits
+                ),
+            )
+        if army.ready:
+            yield "Ready", "yes"
+        if army.waive:
+            yield "Waives", ", ".join(map(self.word, army.waive))
+        if army.house_ref:
+            yield "House file", self.value(army.house_ref)
+        if army.collection is not None:
+            owned = (f"{copies}x {self.word(name)}" for name, copies in army.collection)
+            yield "Collection", ", ".join(owned) or NOTHING
+        for problem in shared.problems:
+            # Nothing reads it back, so its own quotation marks need not be escaped.
+            yield "Problem", self.value(problem.replace('"', "'"))
