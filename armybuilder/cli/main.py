@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import gc
 import os
 import sys
@@ -9,7 +10,7 @@ from typing import Any
 
 import click
 
-from armybuilder.cli import build, catalog, check, completion, console, output, ready
+from armybuilder.cli import build, catalog, check, completion, console, importing, output, ready
 from armybuilder.cli.common import example
 
 UNREADABLE = 2
@@ -65,6 +66,7 @@ for _command in (
     check.show,
     output.print_,
     output.export,
+    importing.import_,
     ready.ready,
     build.new,
     build.add,
@@ -78,7 +80,8 @@ for _command in (
 
 def main() -> None:
     # Catalogs are many small objects with few cycles; looking for cycles often only costs time.
-    gc.set_threshold(50_000, 20, 20)
+    gc.set_threshold(200_000, 20, 20)
+    atexit.register(gc.freeze)
     console.tolerate_any_terminal()
     if sys.platform == "win32":
         os.system("")  # turns on colour in the console

@@ -59,7 +59,7 @@ def open_draft(reference: str, folder: Path) -> Draft:
     source = catalog_source(reference, folder)
     if _bundled_id(reference):
         # The tests validate the bundled catalogs, which saves every run from doing so.
-        return Draft(cast("CatalogSpec", source.data), source)
+        return Draft(cast("CatalogSpec", source.data), source, is_trusted=True)
     from armybuilder.formats.catalog.spec import CATALOG_KEYS, CatalogFile
 
     spec = validate(CatalogFile, source.data, Place(source), CATALOG_KEYS)

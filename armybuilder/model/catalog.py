@@ -32,7 +32,7 @@ class Slot(NamedTuple):
     keyword: str = ""  # holds the picks whose primary keyword this is, wherever they are written
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ForceType:
     """A kind of force. `entry` holds its own rules, costs and profiles."""
 
@@ -94,7 +94,7 @@ class House(NamedTuple):
     collection: tuple[Owned, ...] | None = None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Catalog:
     id: str
     name: str

@@ -58,7 +58,7 @@ class Cell(NamedTuple):
     from_house: bool = False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Info:
     """A profile (a row of stats) or, with no cells, a named piece of rules text."""
 
@@ -75,7 +75,7 @@ class Info:
     publication: str = ""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Entry:
     """A unit, an option, a group of options, or a link to one of these."""
 

@@ -41,7 +41,8 @@ def names_of(spec: EntrySpec) -> list[str]:
 
 
 class Draft:
-    def __init__(self, spec: CatalogSpec, source: Source) -> None:
+    def __init__(self, spec: CatalogSpec, source: Source, *, is_trusted: bool = False) -> None:
+        self.is_trusted = is_trusted  # known to have no faults, so parts can be compiled later
         self.spec = spec
         self.place = top = Place(source)
         self.files = [source]

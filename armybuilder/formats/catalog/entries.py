@@ -15,6 +15,7 @@ from armybuilder.formats.fields import is_blank, to_count, to_number
 from armybuilder.formats.source import Place
 from armybuilder.model.army import DEEPEST_NESTING
 from armybuilder.model.entries import Cell, Entry, Info, KeywordUse
+from armybuilder.model.lazy import Lazy
 from armybuilder.model.names import NameIndex, slug
 from armybuilder.model.numbers import UNKNOWN, Amount, Number, Unknown, exact, show
 from armybuilder.model.rules import Arithmetic, Comparison, Figure, Modifier, Query, Rule
@@ -59,13 +60,13 @@ class EntryCompiler:
         elif not named:
             place.fault(f'"{spec.get("name")}" needs slots = [...], to say where it goes')
         free = bool(slots) and all(self.words.slots[slot].get("free") for slot in slots)
-        entry = self._entry(table, "unit", free)
+        entry = self._entry(table, "unit", free, slots)
         source = entry.provenance.source
         self._raise(*shorthand.entry_rules(spec, place, self.words, source))
         self._raise(
             *shorthand.link_rules(spec, place, self.words, source, spec.get("per", "force"))
         )
-        return replace(entry, slots=slots) if slots else entry
+        return entry
 
     def reference(self, table: Table[EntrySpec]) -> Entry:
         entry = replace(self._entry(table, "rule", True), costs={})
@@ -143,11 +144,18 @@ class EntryCompiler:
         self._open.pop()
         return children
 
-    def _entry(self, table: Table[EntrySpec], kind: str, free: bool) -> Entry:
+    def _entry(
+        self, table: Table[EntrySpec], kind: str, free: bool, slots: tuple[str, ...] = ()
+    ) -> Entry:
         spec, place = table.spec, table.place
         name = self._name(table)
         stats = self._stats(spec.get("stats", {}), place.at("stats"))
         boxes = self._boxes(spec, place)
+        for stat in (
+            self._profile(spec["profile"], place.at("profile"))[2] if "profile" in spec else ()
+        ):
+            stats.setdefault(stat, None)
+        info = partial(self._info, table, name, stats)
         entry = Entry(
             id_of(spec),
             name,
@@ -155,7 +163,8 @@ class EntryCompiler:
             aliases=tuple(spec.get("aliases", ())),
             costs=self._costs(spec, place, free),
             keywords=self._keywords(spec, place, boxes),
-            info=self._info(table, name, stats),
+            info=Lazy(info) if self.draft.is_trusted else info(),
+            slots=slots,
             stats=stats,
             children=self._children(table, False),
             own_card=spec.get("own_card", False),
@@ -270,7 +279,6 @@ class EntryCompiler:
         info, main = [], list[str]()
         if "profile" in spec:
             type_id, type_name, main = self._profile(spec["profile"], place.at("profile"))
-            stats.update({stat: None for stat in main if stat not in stats})
             info.append(Info(name, type_name, self._cells(stats, main, marked), type_id=type_id))
         for index, further in enumerate(spec.get("profiles", ())):
             here = place.at("profiles", index)

@@ -50,6 +50,7 @@ def overlay(draft: Draft, house: HouseTables) -> None:
     spec, top = house.spec, Place(house.source)
     _require_game(house, draft.spec["id"])
     draft.files.append(house.source)
+    draft.is_trusted = False
     draft.sources.update(spec.get("sources", {}))
     for keyword in tables(spec.get("keyword", []), top.at("keyword")):
         old = next((k for k in draft.keywords if id_of(k.spec) == id_of(keyword.spec)), None)
