@@ -47,7 +47,7 @@ def compile_catalog(draft: Draft) -> Catalog:
         words.keywords,
         description=spec.get("description", ""),
         force_key=force_types[0].id if len(spec["force"]) == 1 else "force",
-        rules=(*stated, *_slot_rules(draft), *compiler.rules.values()),
+        rules=(*stated, *_slot_rules(draft), *compiler.rules),
         stats=words.stats,
         references=references,
         sources=draft.sources,

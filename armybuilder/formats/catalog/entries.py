@@ -27,6 +27,23 @@ Stats = dict[str, Number | str | None]
 _OWN_MODELS = Query("count", MODELS, "self", deep=False)
 _PARENT_MODELS = Query("count", MODELS, "parent", deep=False)
 
+# The keys that would do nothing in a kind of table, by what to write in their place.
+_IDLE_KEYS = {
+    "an entry": {"put it in the entry's options": ("choose", "per_model")},
+    "an option": {'write a [[rule]], such as "count(NAME in list) <= 1"': ("per", "per_points")},
+    "a group": {
+        'write choose = "min-max"': ("min", "max"),
+        "put it on the group's options": ("points", "per_model", "requires", "excludes"),
+    },
+}
+
+
+def _refuse_idle_keys(table: Table[EntrySpec], what: str) -> None:
+    for advice, keys in _IDLE_KEYS[what].items():
+        for key in keys:
+            if key in table.spec:
+                table.place.at(key).fault(f"{what} takes no {key}; {advice}")
+
 
 def _amount(written: object) -> Amount:
     return UNKNOWN if written is None or is_blank(written) else to_number(written)
@@ -44,7 +61,7 @@ class EntryCompiler:
     def __init__(self, draft: Draft, words: Words) -> None:
         self.draft = draft
         self.words = words
-        self.rules: dict[str, Rule] = {}  # raised by entries, but checked across forces or picks
+        self.rules: list[Rule] = []  # raised by entries, but checked across forces or picks
         shared = draft.entries["option"] + draft.entries["group"]
         self._shared = NameIndex(shared, lambda t: (t.spec.get("name", ""), id_of(t.spec)))
         self._groups = {id(table) for table in draft.entries["group"]}
@@ -62,10 +79,11 @@ class EntryCompiler:
         free = bool(slots) and all(self.words.slots[slot].get("free") for slot in slots)
         entry = self._entry(table, "unit", free, slots)
         source = entry.provenance.source
-        self._raise(*shorthand.entry_rules(spec, place, self.words, source))
-        self._raise(
-            *shorthand.link_rules(spec, place, self.words, source, spec.get("per", "force"))
+        self.rules += shorthand.entry_rules(spec, place, self.words, source, slots)
+        self.rules += shorthand.link_rules(
+            spec, place, self.words, source, spec.get("per", "force")
         )
+        _refuse_idle_keys(table, "an entry")
         return entry
 
     def reference(self, table: Table[EntrySpec]) -> Entry:
@@ -90,17 +108,17 @@ class EntryCompiler:
         spec, place = table.spec, table.place
         if "choose" in spec or id(table) in self._groups:
             entry = self._group(table, free)
+            _refuse_idle_keys(table, "a group")
         else:
             entry = self._entry(table, "option", free)
             source = entry.provenance.source
             span = shorthand.min_max(spec, place, default_max=1)
-            entry = replace(entry, rules=shorthand.option_rules(entry.id, span, source))
-            self._raise(*shorthand.link_rules(spec, place, self.words, source, "parent"))
+            links = shorthand.link_rules(spec, place, self.words, source, "parent")
+            bounds = shorthand.option_rules(entry.id, span, source)
+            entry = replace(entry, rules=(*bounds, *map(shorthand.carried, links)))
+            _refuse_idle_keys(table, "an option")
         self._compiled[key] = entry
         return entry
-
-    def _raise(self, *rules: Rule) -> None:
-        self.rules.update({rule.id: rule for rule in rules})
 
     def _group(self, table: Table[EntrySpec], free: bool) -> Entry:
         spec = table.spec
@@ -172,7 +190,7 @@ class EntryCompiler:
             from_house=table.from_house,
             provenance=self.draft.provenance(spec),
         )
-        return self._sized(entry, spec, place) if self.words.costs else entry
+        return self._sized(entry, spec, place)
 
     def _costs(self, spec: EntrySpec, place: Place, free: bool) -> dict[str, Amount]:
         """The main cost is unknown when left out; the other kinds are rare, so they are 0."""
@@ -189,13 +207,13 @@ class EntryCompiler:
 
     def _sized(self, entry: Entry, spec: EntrySpec, place: Place) -> Entry:
         """Adds the models of a unit with a `size`, and the costs that depend on their number."""
-        points = self.words.costs[0]
-        if spec.get("per_model"):
+        points = next(iter(self.words.costs), "")
+        if points and spec.get("per_model"):
             further = Arithmetic("-", _PARENT_MODELS, Figure(1))
             several = Comparison(_PARENT_MODELS, ">", Figure(1))
             change = Modifier("increment", points, entry.costs.get(points, 0), several, further)
             entry = replace(entry, modifiers=(change,), cost_note="per model")
-        if "tiers" in spec:
+        if points and "tiers" in spec:
             entry = (
                 attempt(place.at("tiers"), partial(_tiered, entry, spec, points), "bad-value")
                 or entry
@@ -204,9 +222,11 @@ class EntryCompiler:
         if "size" not in spec or is_blank(spec["size"]):
             if not isinstance(each, Unknown):
                 place.at("points_per_model").fault("points_per_model needs a size beside it")
+            if "tiers" in spec and not _offers_models(entry):
+                place.at("tiers").fault('tiers needs a size beside it, or options of kind "model"')
             return entry
         span = shorthand.exact_span(spec["size"])
-        if isinstance(each, Unknown) and "tiers" not in spec and span[0] != span[1]:
+        if points and isinstance(each, Unknown) and "tiers" not in spec and span[0] != span[1]:
             # `points` buys the smallest unit, and nobody has said what further models cost.
             extra = Modifier(
                 "increment", points, UNKNOWN, Comparison(_OWN_MODELS, ">", Figure(span[0]))
@@ -217,8 +237,8 @@ class EntryCompiler:
             model_id,
             "Model",
             "model",
-            aliases=(entry.name,),
-            costs={} if isinstance(each, Unknown) else {points: each},
+            aliases=(entry.name, *entry.aliases),
+            costs={} if isinstance(each, Unknown) or not points else {points: each},
             rules=shorthand.size_rules(model_id, span, entry.provenance.source),
             from_house=frozenset({"points"} if "points_per_model" in entry.from_house else ()),
         )
@@ -293,6 +313,10 @@ class EntryCompiler:
         if spec.get("text"):
             info.append(Info("", text=spec["text"]))
         return info + [Info(title, text=text) for title, text in spec.get("abilities", {}).items()]
+
+
+def _offers_models(entry: Entry) -> bool:
+    return any(_offers_models(c) if c.is_group else c.kind == "model" for c in entry.children)
 
 
 def _tiered(entry: Entry, spec: EntrySpec, points: str) -> Entry:

@@ -26,6 +26,7 @@ _MEASURES: dict[str, rules.Measure] = {
     "copies": "copies",
 }
 _FUNCTIONS = (*_MEASURES, "forces", "limit", "own", "floor", "ceil", "is", "limited")
+_JOINING = ("and", "or", "in")
 _TOKEN = re.compile(r"'[^']*'|[<>=!]=|\d{1,12}(?:\.\d{1,9})?(?![\w-])|\w+(?:[-:]\w+)*|\S")
 
 
@@ -211,4 +212,7 @@ class Parser:
             kind = self._inside(self._word)
             of_kind = self._words.keyword_kind(kind)
             return of_kind if word == "kind" else rules.same(kind)
-        return self._words.filter(self._word())
+        name = [self._word()]
+        while re.match(r"\w", self._next) and self._next not in _JOINING:
+            name.append(self._word())
+        return self._words.filter(" ".join(name))

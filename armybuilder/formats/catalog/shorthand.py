@@ -17,6 +17,7 @@ from armybuilder.model.rules import (
     Comparison,
     Figure,
     Filter,
+    Logic,
     Query,
     Rule,
     Severity,
@@ -109,20 +110,33 @@ def group_rules(spec: EntrySpec, source: str) -> tuple[Rule, ...]:
     )
 
 
-def entry_rules(spec: EntrySpec, place: Place, words: Words, source: str) -> Iterator[Rule]:
+def entry_rules(
+    spec: EntrySpec, place: Place, words: Words, source: str, slots: tuple[str, ...]
+) -> Iterator[Rule]:
     """The caps of a top-level entry."""
     span = min_max(spec, place, default_max=1 if "per_points" in spec else None)
     if span == (0, None):
         return
     name, per, step = spec.get("name", ""), spec.get("per", "list"), None
     text = f"a {per} takes {spoken(span)}"
-    if "per_points" in spec and words.costs:
+    if "per_points" in spec and not (words.costs and spec["per_points"] and span[1] is not None):
+        place.at("per_points").fault("per_points needs a cost, a step above 0 and a numeric max")
+    elif "per_points" in spec:
         limit = Figure(UNKNOWN, "limit", words.costs[0])
         step = Arithmetic("floor", limit, Figure(spec["per_points"]))
-        text += f" for each full {spec['per_points']} {words.costs[0]} of the limit"
+        text = f"a {per} takes " + (f"at least {span[0]}, and " if span[0] else "")
+        text += (
+            f"at most {span[1]} for each full {spec['per_points']} {words.costs[0]} of the limit"
+        )
     like = pattern(id_of(spec), name, f"{{scope}} has {{left}} × {name}", text, source)
     like = replace(like, per=per, each=has(id_of(spec)))
-    yield from bound_rules(like, Query("count", has(id_of(spec)), per), span, step=step)
+    homes = [kind for kind, held in words.slots_by_force.items() if held.intersection(slots)]
+    for rule in bound_rules(like, Query("count", has(id_of(spec)), per), span, step=step):
+        if per == "force" and rule.each is None and len(homes) < len(words.force_types):
+            # A force cannot be asked for an entry that none of its slots takes.
+            yield from (replace(rule, force_type=kind) for kind in homes)
+        else:
+            yield rule
 
 
 def link_rules(
@@ -135,11 +149,13 @@ def link_rules(
     ):
         if not written:
             continue
+        is_name = words.is_name(written)
+        match = "'" + written.replace("'", "’") + "'" if is_name else written
         parse = partial(
-            lambda text: words.parser(text, scope).condition(), f"count({written}) {test}"
+            lambda text: words.parser(text, scope).condition(), f"count({match}) {test}"
         )
         if condition := attempt(place.at(key), parse):
-            other = written.replace("'", "")
+            other = written if is_name else written.replace("'", "")
             yield Rule(
                 f"{id_of(spec)}-{key}",
                 condition,
@@ -149,3 +165,11 @@ def link_rules(
                 source=source,
                 each=has(id_of(spec)),
             )
+
+
+def carried(rule: Rule) -> Rule:
+    """A link rule for one option to carry, since options of one name may differ between entries.
+
+    A bare comparison would be read as a bound on the option, which holds even when it is not taken.
+    """
+    return replace(rule, each=None, test=Logic((rule.test,), 1, 1))

@@ -52,6 +52,7 @@ class Words:
         self.costs = list(spec.get("costs", ["points"]))
         self.slots = {slot["id"]: slot for force in spec["force"] for slot in force["slots"]}
         self.force_types = [force["id"] for force in spec["force"]]
+        self.slots_by_force = {f["id"]: {slot["id"] for slot in f["slots"]} for f in spec["force"]}
         self.keywords: dict[str, Keyword] = {}
         self._implies: dict[str, list[str]] = {}
         self._uses: dict[str, tuple[KeywordUse, ...]] = {}
@@ -72,6 +73,10 @@ class Words:
 
     def parser(self, text: str, scope: str = "force") -> Parser:
         return Parser(text, self._vocabulary, scope)
+
+    def is_name(self, text: str) -> bool:
+        """Whether the whole text names a slot, keyword, entry or group."""
+        return fold(text) in self._meanings
 
     def stat(self, name: str) -> str:
         if name in self.stats:
