@@ -74,7 +74,7 @@ def _report(file: str, imported: Imported, remarks: list[tuple[int, str]]) -> No
         name = _shortened(imported.army.name, LONGEST_QUOTED)
         remarks.append((imported.guessed_name, f'note: "{name}" is taken as the name of the list'))
     for number, remark in sorted(remarks, key=lambda remark: remark[0])[:MOST_REPORTED]:
-        common.mention(f"{file}:{number}: {remark}")
+        common.mention(f"{file}:{number}: {remark}" if number else f"{file}: {remark}")
     if len(remarks) > MOST_REPORTED:
         common.mention(f"{file}: and {len(remarks) - MOST_REPORTED:,} more")
 
@@ -117,6 +117,9 @@ def import_(path: Path, catalog: str | None, output: Path | None, overwrite: boo
     remarks = list(_settle_costs(roster, imported))
     army = moved_to(as_written(roster), output.parent if output else Path(), path.parent)
     report = check_army(army).report
+    # A group that takes any name would otherwise swallow a misspelt option without a word.
+    unlisted = (p for p in report.problems if p.rule.endswith("-unlisted"))
+    remarks += [(p.line or 0, f"warning: {p.message}") for p in unlisted]
     comments = "".join(map(_comment, sorted(imported.unplaced, key=lambda line: line.line)))
     _report(file, imported, remarks)
     toml = to_toml(army) + (f"\n{comments}" if comments else "")

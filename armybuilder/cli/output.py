@@ -57,6 +57,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option("--per-copy", is_flag=True, help="One card for each copy of a pick.")
 @click.option("--ink-saver", is_flag=True, help="Outlines in place of filled bands.")
 @click.option("--css", type=common.FILE, metavar="FILE", help="A stylesheet to apply after ours.")
+@common.house_option
 def print_(
     paths: tuple[Path, ...],
     output: Path | None,
@@ -104,6 +105,7 @@ def print_(
 @click.option("--to", "form", type=_choice(*FORMS), help="The form; by default, what -o ends in.")
 @common.output_option
 @common.overwrite_flag
+@common.house_option
 def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -> None:
     """Write a list in another form, under canonical names."""
     from armybuilder.engine.check import check_army

@@ -79,12 +79,13 @@ def _forces(parent: Node, prefix: str) -> Iterator[SharedForce]:
             parent.spec.type.children if prefix else node.catalog.force_types
         )
         cost, budget = show(node.cost(node.catalog.points)), budget_of(node)
+        cost += "" if budget is None else f" of {show(budget)}"
         slots = ((s, tuple(p for p in picks if p.pick.slot == s.id)) for s in force.type.slots)
         yield SharedForce(
             force,
             f"{prefix}{index}",
             type_name(force.type, among),
-            (cost if budget is None else f"{cost} of {show(budget)}") if node.catalog.costs else "",
+            unambiguous(cost) if node.catalog.costs else "",
             ready_match(node) is not None,
             tuple(pair for pair in slots if pair[1]),
         )

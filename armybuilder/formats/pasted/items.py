@@ -47,7 +47,8 @@ _OPENING = re.compile(r" ?[(\[]")
 _BRACKETS = re.compile(rf"{QUOTED}|\\.|[(\[)\]]")
 _PARTS = re.compile(rf"(?:{QUOTED}|\\.|[^,;]|,(?=\d))++")
 _UNKNOWN_END = _pattern(
-    rf"[,;:|(\[\"“„]| (?:with|w/) |\.$|{_COUNT_LAST.pattern}|(?: [-–—])? \+?{_FIGURE}{_UNIT}"
+    rf"[,;:|(\[“„]|(?<!\\)\"| (?:with|w/) |\.$|{_COUNT_LAST.pattern}"
+    rf"|(?: [-–—])? \+?{_FIGURE}{_UNIT}"
 )
 
 _COST_MARK = _pattern(rf"(?P<plus>\+ ?)?(?P<figure>{_FIGURE})(?:{_UNIT})?{_EACH}")
@@ -138,7 +139,7 @@ def _read_name(item: Item, text: str, start: int, known: Callable[[str], object]
 
 
 def _read_tail(item: Item, text: str, at: int) -> int:
-    while True:
+    for _ in range(_MOST_BREAKS):
         if (found := _LABEL.match(text, at)) and not item.label:
             item.label = unquote(found[1])
         elif (found := _COUNT_LAST.match(text, at)) and item.count == 1:
@@ -153,8 +154,9 @@ def _read_tail(item: Item, text: str, at: int) -> int:
             at = min(close + 1, len(text))
             continue
         else:
-            return at
+            break
         at = found.end()
+    return at
 
 
 def _closing(text: str, start: int) -> int:

@@ -9,7 +9,8 @@ from typing import NamedTuple
 from armybuilder.formats.pasted.quoting import QUOTED, WIDE_BRACKETS
 
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
-_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
+_INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]|\x1b\\[[0-9;]{0,20}m")
+_BRACKETS = str.maketrans(WIDE_BRACKETS, "[]")
 _TAGS = r"b|i|u|s|list|ul|ol|li|\*|size|colou?r|font|center|code|quote|spoiler|h[1-6]"
 _MARKUP = re.compile(
     rf"(?P<kept>{QUOTED}|\\[\"\\])|\\(?P<escaped>[!-/:-@\[-`{{-~])"
@@ -37,7 +38,7 @@ def starts_as_bullet(text: str) -> bool:
 
 def read_lines(text: str) -> Iterator[Line]:
     tags: list[str] = []
-    lists, is_bbcode = 0, False
+    lists = 0
 
     def unmarked(found: re.Match[str]) -> str:
         if found["tag"]:
@@ -58,9 +59,7 @@ def read_lines(text: str) -> Iterator[Line]:
         if not bullet and body.startswith(("#", "==", "++", "--")):
             body = body.lstrip("#=+- ").rstrip("#=+- ")
         lists += sum(tag in ("list", "ul", "ol") for tag in tags)
-        is_bbcode = is_bbcode or bool(tags)
-        if is_bbcode:
-            body = body.translate(str.maketrans(WIDE_BRACKETS, "[]"))
+        body = body.translate(_BRACKETS)
         if body.strip("-=_~+. "):
             listed = bool(bullet) or "*" in tags or "li" in tags
             yield Line(number, indent + 2 * lists + listed, listed, body, written.strip())

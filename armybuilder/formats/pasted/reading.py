@@ -36,6 +36,8 @@ def read_shared(text: str, origin: Origin, catalog: str = "") -> Imported:
         if not origin.library.is_bundled(catalog) and not Path(catalog).is_absolute():
             catalog = relative_reference(Path(catalog), origin.folder)
     bare = FENCE.sub("", text)
+    if not bare.strip():
+        raise InputError.of("the text is empty", "nothing-to-import", origin.file)
     sheet = None if bare.lstrip().startswith("{") else find_table(bare, origin.file)
     read: Callable[[Draft], None]
     if sheet:
@@ -71,7 +73,7 @@ def _stored(text: str, origin: Origin, catalog: str) -> Imported:
 
 def _named_catalog(settings: list[Setting], origin: Origin, given: str) -> tuple[str, str]:
     """The reference, if any is given, and the version that the list was written for."""
-    setting = next((setting for setting in settings if setting.key == "catalog"), None)
+    setting = next((s for s in settings if s.key == "catalog" and s.value), None)
     if setting is None:
         return given, ""
     library = origin.library

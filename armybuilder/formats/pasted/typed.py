@@ -100,6 +100,11 @@ class _Reader:
         item = first_item(line.text, lambda name: placer.slot_named(name) or self.kinds.find(name))
         if len(item.name) < taken or item.faults or item.forced:
             return False
+        if "catalog" in item.marks and not item.number:
+            # Its type is in a catalog not yet opened, so the name ran on into the number.
+            name, _, number = item.name.rpartition(" ")
+            if number.replace(".", "").isdecimal():
+                item.name, item.number = name, number
         rest = line._replace(text=line.text[item.end :])
         slot = placer.slot_named(item.name)
         is_force = self.kinds.find(item.name) or "catalog" in item.marks
@@ -108,6 +113,8 @@ class _Reader:
         if not slot or (taken and item.count != 1):
             return False
         placer.begin_slot(slot)
+        for text in filter(None, (item.label, *item.inner)):
+            self.draft.skip(line.number, text, "it is not part of a slot's heading")
         if rest.text:
             self._picks(rest)
         return True
