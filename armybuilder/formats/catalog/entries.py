@@ -28,7 +28,7 @@ _OWN_MODELS = Query("count", MODELS, "self", deep=False)
 _PARENT_MODELS = Query("count", MODELS, "parent", deep=False)
 
 # The keys that would do nothing in a kind of table, by what to write in their place.
-_IDLE_KEYS = {
+_IDLE_KEYS: dict[str, dict[str, tuple[str, ...]]] = {
     "an entry": {"put it in the entry's options": ("choose", "per_model")},
     "an option": {'write a [[rule]], such as "count(NAME in list) <= 1"': ("per", "per_points")},
     "a group": {

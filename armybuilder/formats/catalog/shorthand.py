@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from armybuilder.formats.catalog.spec import EntrySpec
 
 Span = tuple[Number, Number | None]
+_PLACES = {"parent": "pick", "force": "force", "list": "list"}
 
 
 def exact_span(written: object) -> Span:
@@ -156,12 +157,13 @@ def link_rules(
         )
         if condition := attempt(place.at(key), parse):
             other = written if is_name else written.replace("'", "")
+            where = "" if " in " in written and not is_name else f" in the same {_PLACES[scope]}"
             yield Rule(
                 f"{id_of(spec)}-{key}",
                 condition,
                 title=f"{other} beside {{name}}",
                 message=f"{{name}} {verb} {other}",
-                text=f"{spec.get('name')} {verb} {other}",
+                text=f"{spec.get('name')} {verb} {other}{where}",
                 source=source,
                 each=has(id_of(spec)),
             )
