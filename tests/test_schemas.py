@@ -15,6 +15,7 @@ from armybuilder.formats.catalog.draft import Draft
 from armybuilder.formats.catalog.spec import CatalogFile
 from armybuilder.formats.library import Library, catalog_source
 from armybuilder.formats.schemas import as_text, published
+from armybuilder.model.lazy import Lazy
 
 SHIPPED = sorted([*(ROOT / "catalogs").glob("*.toml"), *EXAMPLES.rglob("*.toml")])
 
@@ -30,7 +31,7 @@ def spelt_out(value):
         return type(value), {f.name: spelt_out(getattr(value, f.name)) for f in fields(value)}
     if isinstance(value, dict):
         return {key: spelt_out(inner) for key, inner in value.items()}
-    return list(map(spelt_out, value)) if isinstance(value, list | tuple) else value
+    return list(map(spelt_out, value)) if isinstance(value, list | tuple | Lazy) else value
 
 
 def test_the_schemas_are_not_stale():

@@ -212,6 +212,7 @@ def remove(path: Path, name: str | None, **flags: Any) -> None:
 @on_option
 @click.option("--all", "blocked_too", is_flag=True, help="Also what is blocked, with its rule.")
 @common.json_flag
+@common.house_option
 def options(path: Path, force: str, slot: str, on: str, blocked_too: bool, as_json: bool) -> None:
     """List what can be added now without breaking a rule."""
     from armybuilder.engine.wording import force_title, node_title, sentence_case

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from pathlib import Path
+
 import click
 
 from armybuilder.cli import common, completion, console
@@ -47,6 +49,7 @@ def list_() -> None:
     multiple=True,
     help="Only entries of this race or keyword; may be repeated.",
 )
+@common.house_option
 def show(reference: str, name: str | None, slot: str | None, keywords: tuple[str, ...]) -> None:
     """Browse a catalog, or look up an entry, a keyword or a rule."""
     from armybuilder.render import browse
@@ -58,3 +61,75 @@ def show(reference: str, name: str | None, slot: str | None, keywords: tuple[str
         console.say(browse.look_up(found, name, width))
     else:
         console.say(browse.overview(found, slot, list(keywords), width))
+
+
+@catalog.command(epilog=common.example("catalog check my-game.toml"))
+@catalog_argument
+@click.pass_context
+def check(ctx: click.Context, reference: str) -> None:
+    """Check a catalog against its schema, then by meaning.
+
+    Exits with 1 when it has faults, and with 2 when it cannot be read at all.
+    """
+    from armybuilder.formats.catalog.house_form import unknown_figures
+    from armybuilder.render.terminal import problem_lines
+    from armybuilder.render.text import counted, wrap
+    from armybuilder.solve.audit import audit
+
+    file, problems, found = audit(reference)
+    width = console.width()
+    for problem in problems:
+        console.say(problem_lines(problem, file, width))
+    faults = sum(problem.severity == "error" for problem in problems)
+    facts = [counted(faults, "fault") if faults else "no faults"]
+    if found:
+        unknown = sum(gaps.figures for gaps in unknown_figures(found))
+        facts += [
+            counted(len(found.entries), "entry", "entries"),
+            counted(unknown, "unknown figure"),
+        ]
+    console.say(wrap(f"{reference}: {', '.join(facts)}", width))
+    ctx.exit(1 if faults else 0)
+
+
+@catalog.command(epilog=common.example("catalog new my-game.toml"))
+@click.argument("path", type=common.FILE)
+@common.overwrite_flag
+def new(path: Path, overwrite: bool) -> None:
+    """Write a small, commented, working catalog to start from."""
+    from armybuilder.resources import folder
+
+    sample = (folder("templates") / "new-catalog.toml").read_bytes()
+    common.deliver(sample, path, overwrite=overwrite, kept=True)
+
+
+@catalog.command(epilog=common.example("catalog house scrollhammer-dragons -o club.csv"))
+@catalog_argument
+@common.output_option
+@common.overwrite_flag
+def house(reference: str, output: Path | None, overwrite: bool) -> None:
+    """Write a house file that asks for just the unknown figures.
+
+    A name that ends in .csv gives a spreadsheet, which works as the house file directly.
+    """
+    from armybuilder.formats.catalog.house_form import csv_form, toml_form
+
+    found = common.open_catalog(reference)
+    # Excel takes a file for UTF-8 only when it starts with the byte order mark.
+    is_sheet = output and output.suffix.lower() == ".csv"
+    data = csv_form(found).encode("utf-8-sig") if is_sheet else toml_form(found).encode()
+    common.deliver(data, output, overwrite=overwrite, kept=True)
+
+
+@catalog.command(epilog=common.example("catalog schema diskwars -o diskwars.schema.json"))
+@click.argument(
+    "reference", metavar="[CATALOG]", required=False, shell_complete=completion.catalogs
+)
+@common.output_option
+@common.house_option
+def schema(reference: str | None, output: Path | None) -> None:
+    """Print the JSON Schema of a list, with a game's slots and names if one is given."""
+    from armybuilder.formats.schemas import as_text, game_schema, list_schema
+
+    text = as_text(game_schema(common.open_catalog(reference)) if reference else list_schema())
+    common.deliver(text.encode(), output, overwrite=False)

@@ -27,6 +27,20 @@ output_option = click.option(
 overwrite_flag = click.option("--overwrite", is_flag=True, help="Replace the file if it exists.")
 
 
+def _remember(ctx: click.Context, param: click.Parameter, value: Path | None) -> None:
+    ctx.meta[f"armybuilder.{param.name}"] = value
+
+
+house_option = click.option(
+    "--house",
+    type=FILE,
+    metavar="FILE",
+    expose_value=False,
+    callback=_remember,
+    help="Use this house file, not the list's own, and honour no waivers of the list's.",
+)
+
+
 def example(*commands: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  armybuilder {command}" for command in commands)
 
@@ -34,7 +48,7 @@ def example(*commands: str) -> str:
 def library() -> Library:
     from armybuilder.formats.library import Library
 
-    return Library()
+    return Library(click.get_current_context().meta.get("armybuilder.house"))
 
 
 def open_catalog(reference: str) -> Catalog:

@@ -48,7 +48,10 @@ def _completer(
 
         start = fold(typed.strip('"').replace("\\", ""))
         try:
-            found = [one_line(n) for n in dict.fromkeys(names(ctx)) if fold(n).startswith(start)]
+            with ctx.scope(cleanup=False):
+                found = [
+                    one_line(n) for n in dict.fromkeys(names(ctx)) if fold(n).startswith(start)
+                ]
         except InputError:
             found = []
         if files and not found:

@@ -64,7 +64,8 @@ def agreed_severity(rule: str, severity: Severity, army: ArmyList) -> tuple[Seve
             severity, by = stated, f"severity {stated} by the house file"
         elif stated != "error":
             severity = "note"
-    if severity != "note" and any(fold(rule) == fold(waived) for waived in army.waive):
+    own = () if house and house.imposed else army.waive
+    if severity != "note" and any(fold(rule) == fold(waived) for waived in own):
         return "warning", "waived by this list"
     return severity, by
 
@@ -85,7 +86,7 @@ def _as_agreed(problem: Problem, army: ArmyList, strict: bool) -> Problem:
 
 def _unknown_waivers(roster: Roster, pairs: list[tuple[Problem, Finding | None]]) -> list[Problem]:
     army = roster.army
-    if not army.waive:
+    if not army.waive or (army.catalog.house and army.catalog.house.imposed):
         return []
     ids = army.catalog.rule_ids | {rule.id for rule in list_rules(army)}
     ids |= {problem.rule for problem, _ in pairs}

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 
 from armybuilder.engine import scopes
+from armybuilder.engine.collection import stock_of
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node
 from armybuilder.model import numbers
@@ -80,6 +81,9 @@ def _look_up(figure: Figure, holder: Node) -> Amount:
         return holder.adjusted.get(figure.key, figure.value)
     if figure.origin == "own":
         return stat_of(holder, figure.key)
+    if figure.origin == "owned":
+        stock = stock_of(holder.roster.army)
+        return stock.copies.get(holder.option.entry.id, 0) if stock else UNKNOWN
     limit = cost_limit(holder, figure.key)
     return figure.value if limit is None else limit
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from armybuilder.engine import scopes
+from armybuilder.engine.collection import stock_of
 from armybuilder.engine.evaluate import holds
 from armybuilder.engine.limits import list_rules
 from armybuilder.engine.modify import ghost_of
@@ -88,6 +89,9 @@ def pick_rules(pick: Node) -> Iterator[tuple[Rule, Node]]:
         return
     for rule in _each_rules(pick.catalog, pick.force.spec.type, pick.tags):
         yield rule, pick
+    stock = stock_of(pick.roster.army)
+    if stock and stock.rule.each and scopes.matches(stock.rule.each, pick.tags):
+        yield stock.rule, pick
     if pick.option.members:
         yield from offered_rules(pick)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from pathlib import Path
 
+from armybuilder.engine.collection import stock_of
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.wording import force_title, full_title
@@ -36,11 +37,16 @@ def remarks(roster: Roster) -> Iterator[Problem]:
             f"and checked against {catalog.version}"
         )
         yield Problem("catalog-version", "note", message, army.line_of(("catalog_version",)), OURS)
+    for name, hint in stock.strays if (stock := stock_of(army)) else ():
+        message = f'the collection names "{name}", which is no box or entry{hint}'
+        yield Problem("collection", "warning", message, army.line_of(("collection", name)), OURS)
     if catalog.house:
         message = _house_remark(catalog.house, picks)
         yield Problem("house-file", "note", message, army.line_of(("house",)), "house file")
     if army.waive:
         message = f"the list waives {', '.join(army.waive)}"
+        if catalog.house and catalog.house.imposed:
+            message += ", which the house file that was imposed does not honour"
         yield Problem("waiver", "note", message, army.line_of(("waive",)), "the list")
 
 

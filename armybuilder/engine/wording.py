@@ -10,7 +10,7 @@ from armybuilder.engine.findings import Finding
 from armybuilder.engine.ready import differences
 from armybuilder.engine.roster import Node
 from armybuilder.model.names import join_words
-from armybuilder.model.numbers import Amount, Unknown, add, compare, show
+from armybuilder.model.numbers import Amount, Unknown, add, compare, show, subtract
 from armybuilder.model.report import Problem
 from armybuilder.model.rules import (
     Arithmetic,
@@ -25,6 +25,11 @@ from armybuilder.model.rules import (
 
 _PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 _UNKNOWN_COST = 'write each cost in, as { name = "…", points = N }, or give them in a house file'
+_UNKNOWN_FIGURES = {
+    "limit": "[limits] has no {}",
+    "own": "its {} is unknown",
+    "owned": "how many a box holds is unknown; name it in [collection] itself",
+}
 _MOST_TERMS = 12
 _DEMANDS = {
     "<=": "at most {} allowed",
@@ -77,6 +82,10 @@ def _fill(template: str, finding: Finding) -> str:
         key = found[1]
         if key in ("left", "right") and isinstance(test, Comparison):
             return show(value_of(test.left if key == "left" else test.right, holder))
+        if key == "gap" and isinstance(test, Comparison):
+            return show(subtract(value_of(test.left, holder), value_of(test.right, holder))).lstrip(
+                "-"
+            )
         if key == "scope" and (queries := queries_in(test)):
             scope = scopes.find_scope(queries[0].scope, holder)
             return full_title(scope[0] if scope else holder.parent)
@@ -119,8 +128,7 @@ def _what_is_unknown(finding: Finding) -> str:
             figure = "cost" if part.measure == "cost" else part.field
             causes += [f"the {figure} of {join_words(names)} is unknown"] if names else []
         elif isinstance(part, Figure) and isinstance(value_of(part, holder), Unknown):
-            unset = part.origin == "limit"
-            causes += [f"[limits] has no {part.key}" if unset else f"its {part.key} is unknown"]
+            causes.append(_UNKNOWN_FIGURES.get(part.origin, "a figure is unknown").format(part.key))
     return "; ".join(causes) or "it needs a figure that is unknown"
 
 
@@ -139,6 +147,10 @@ def message_of(finding: Finding) -> str:
     return _fill(f"{where} has {{left}} of {rule.title or rule.id}, with {demand}", finding)
 
 
+def _bracketed(amount: Amount) -> str:
+    return f"({show(amount)})" if "+" in show(amount) else show(amount)
+
+
 def _terms(query: Query, holder: Node) -> list[str]:
     """The parts of a query's result, such as "2 × Hammerers 16"."""
     parts: dict[str, tuple[int, Amount]] = {}
@@ -151,7 +163,7 @@ def _terms(query: Query, holder: Node) -> list[str]:
             parts[name] = number + node.number, add(share, share_of(query, node))
     valued = query.measure in ("cost", "sum", "highest")
     terms = [
-        (f"{number} × " if number > 1 else "") + name + (f" {show(share)}" if valued else "")
+        (f"{number} × " if number > 1 else "") + name + (f" {_bracketed(share)}" if valued else "")
         for name, (number, share) in parts.items()
         if not (query.measure == "cost" and share == 0)
     ]

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from copy import deepcopy
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, ConfigDict, PlainValidator, TypeAdapter, ValidationError
 
@@ -43,7 +45,9 @@ def describe(value: object) -> str:
 
 def to_number(value: object) -> Number:
     """Takes 1500, "1500" and "1,500 pts"; refuses "1.500", which reads two ways."""
-    if isinstance(value, str) and (found := _NUMBER.fullmatch(" ".join(value.split()))):
+    if isinstance(value, str) and (
+        found := _NUMBER.fullmatch(" ".join(normalize("NFKC", value).split()))
+    ):
         whole, mark, decimals = found.groups("")
         if mark and len(decimals) == 3 and 0 < abs(int(re.sub(r"\D", "", whole))) < 1000:
             raise ValueError(
@@ -236,3 +240,34 @@ def _explain(detail: ErrorDetails, place: Place, keys: Iterable[str]) -> str:
         "recursion_loop": "it is nested too deeply",
     }
     return f"{key}: {causes.get(kind, detail['msg'].removeprefix('Value error, '))}"
+
+
+def validate_leniently(model: Any, value: Any, place: Place, keys: Iterable[str]) -> Any:
+    """Also gives what is left without the faulty keys, so that later checks can run too."""
+    spec = validate(model, value, place, keys)
+    if spec is not None:
+        return spec
+    value = deepcopy(value)
+    try:
+        _adapter(model).validate_python(value)
+    except ValidationError as error:
+        for detail in error.errors():
+            _prune(value, detail["loc"])
+    try:
+        return _adapter(model).validate_python(value)
+    except ValidationError:
+        return None
+
+
+def _prune(value: Any, path: tuple[int | str, ...]) -> None:
+    """Deletes the innermost key on a path."""
+    owner = None
+    for part in path:
+        if isinstance(value, dict) and part in value:
+            owner, value = (value, part), value[part]
+        elif isinstance(value, list) and isinstance(part, int):
+            value = value[part]
+        else:
+            return
+    if owner:
+        del owner[0][owner[1]]

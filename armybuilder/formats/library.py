@@ -72,21 +72,16 @@ def _bundled(catalog_id: str) -> Catalog:
     return compile_catalog(open_draft(catalog_id, Path()))
 
 
-def _house_source(path: Path) -> Source:
+def _house_source(path: Path, draft: Draft) -> Source:
+    from armybuilder.formats.catalog.house_sheet import sheet_source
+
     try:
-        return parse_toml(read_text(path).text, str(path))
+        text = read_text(path).text
+        if path.suffix.lower() in (".csv", ".tsv"):
+            return sheet_source(text, str(path), draft)
+        return parse_toml(text, str(path))
     except InputError as error:
         raise InputError(replace(problem, rule="bad-house") for problem in error.problems) from None
-
-
-def _compile(draft: Draft, house_path: Path | None) -> Catalog:
-    if house_path is None:
-        return compile_catalog(draft)
-    from armybuilder.formats.catalog.house import overlay, read_house, with_house
-
-    house = read_house(_house_source(house_path))
-    overlay(draft, house)
-    return with_house(compile_catalog(draft), house)
 
 
 class Library:
@@ -114,5 +109,14 @@ class Library:
             return _bundled(bundled)
         key = bundled or str(catalog_path(reference, folder)), house_path
         if key not in self._open:
-            self._open[key] = _compile(open_draft(reference, folder), house_path)
+            self._open[key] = self._compile(open_draft(reference, folder), house_path)
         return self._open[key]
+
+    def _compile(self, draft: Draft, house_path: Path | None) -> Catalog:
+        if house_path is None:
+            return compile_catalog(draft)
+        from armybuilder.formats.catalog.house import overlay, read_house, with_house
+
+        house = read_house(_house_source(house_path, draft))
+        overlay(draft, house)
+        return with_house(compile_catalog(draft), house, imposed=self.house is not None)

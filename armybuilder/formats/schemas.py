@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 from typing import Annotated, Any, Literal, NotRequired
 
 from pydantic import Field, TypeAdapter
 from typing_extensions import TypedDict
 
 from armybuilder.formats.catalog.spec import CatalogSpec, HouseSpec
+from armybuilder.formats.limits import limit_names
 from armybuilder.formats.list_spec import ForceSpec, ListSpec, Picks
+from armybuilder.model.catalog import Catalog
+from armybuilder.model.options import Option
 from armybuilder.resources import folder
 
 Schema = dict[str, Any]
@@ -90,6 +94,37 @@ def list_schema() -> Schema:
         "additionalProperties": _one_or_many("Force"),
         "$defs": {**picks.pop("$defs"), "Picks": picks, "Force": force},
     }
+
+
+def _picks_named(options: Iterable[Option], inner: Schema) -> Schema:
+    """Any text stays valid, as it may be an alias or hold a count; the names are for completion."""
+    names = list(dict.fromkeys(option.name for option in options))
+    name = {"anyOf": [{"enum": names}, {"type": "string"}]} if names else {"type": "string"}
+    table = {"$ref": "#/$defs/PickSpec", "properties": {"name": name, "options": inner}}
+    return {"anyOf": [name, table, {"type": "array", "items": {"anyOf": [name, table]}}]}
+
+
+def game_schema(catalog: Catalog) -> Schema:
+    schema = list_schema()
+    definitions, force = schema["$defs"], schema["$defs"]["Force"]
+    options = (option for top in catalog.root.choices for option in top.choices)
+    definitions["Options"] = _picks_named(options, {})
+    slots: dict[str, list[Option]] = {}
+    for kind in catalog.all_force_types:
+        slots.update({slot.id: [] for slot in kind.slots if slot.id not in slots})
+        for option, slot in catalog.placements(kind):
+            slots[slot.id].append(option)
+    for key, offered in slots.items():
+        force["properties"][key] = _picks_named(offered, {"$ref": "#/$defs/Options"})
+    force["properties"]["type"]["examples"] = [kind.name for kind in catalog.all_force_types]
+    if any(kind.children for kind in catalog.all_force_types):
+        force["properties"][catalog.force_key] = _one_or_many("Force")
+    properties = schema["properties"]
+    properties[catalog.force_key] = _one_or_many("Force")
+    value = properties["limits"]["additionalProperties"]
+    properties["limits"]["properties"] = {limit.key: value for limit, _ in limit_names(catalog)}
+    force["additionalProperties"] = schema["additionalProperties"] = False
+    return {**schema, "title": f"armybuilder list for {catalog.name}"}
 
 
 def published() -> dict[str, Schema]:

@@ -92,6 +92,7 @@ class House(NamedTuple):
     waive: tuple[str, ...] = ()
     severities: Mapping[str, Severity] = {}
     collection: tuple[Owned, ...] | None = None
+    imposed: bool = False  # by an organiser, who does not honour the lists' own waivers
 
 
 @dataclass(frozen=True, eq=False, repr=False)

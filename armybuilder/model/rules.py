@@ -79,12 +79,12 @@ class Query:
 class Figure:
     """A number that is looked up, not measured.
 
-    It is `value` itself, a "limit" of the list, the holder's "own" stat, or a rule's bound that
-    modifiers may have "adjusted". `value` stands in when there is nothing to look up.
+    It is `value` itself, a "limit" of the list, the holder's "own" stat, the copies of it
+    "owned", or a bound that modifiers may have "adjusted". `value` stands in for a missing one.
     """
 
     value: Amount
-    origin: Literal["fixed", "limit", "own", "adjusted"] = "fixed"
+    origin: Literal["fixed", "limit", "own", "owned", "adjusted"] = "fixed"
     key: str = ""
 
 

@@ -174,6 +174,7 @@ def _option_lines(parent: Option, catalog: Catalog, width: int, depth: int) -> L
         if option.hidden:
             continue
         title = option.name + _bounds(option)
+        title += f", {option.entry.cost_note}" if option.entry.cost_note else ""
         if option.is_group and (len(option.choices) > 8 or depth >= _DEEPEST_SHOWN):
             names = ", ".join(dict.fromkeys(o.name for o in option.choices if not o.hidden))
             yield from wrap(f"{title}: {names}", width, indent)

@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 
 
-def compile_catalog(draft: Draft) -> Catalog:
+def compile_catalog(draft: Draft, *, despite_faults: bool = False) -> Catalog:
     spec = draft.spec
     words = Words(draft)
     compiler = EntryCompiler(draft, words)
@@ -57,9 +57,8 @@ def compile_catalog(draft: Draft) -> Catalog:
         _ready(ready, catalog, draft, draft.place.at("ready", index))
         for index, ready in enumerate(spec.get("ready", ()))
     ]
-    if faults := [
-        f for file in draft.files for f in sorted(file.faults, key=lambda f: f.line or 0)
-    ]:
+    faults = [f for file in draft.files for f in sorted(file.faults, key=lambda f: f.line or 0)]
+    if faults and not despite_faults:
         raise InputError(faults)
     return replace(catalog, ready=tuple(ready))
 

@@ -57,6 +57,15 @@ class Draft:
             "reference": tables(spec.get("reference", []), top.at("reference")),
         }
 
+    def stat_names(self) -> dict[str, str]:
+        """Each name and id of a stat, with its id."""
+        declared = self.spec.get("stats", {})
+        profiled = (
+            s for profile in self.spec.get("profiles", {}).values() for s in profile["stats"]
+        )
+        names = {spec.get("name", stat): stat for stat, spec in declared.items()}
+        return names | {stat: stat for stat in (*profiled, *declared)}
+
     def cite(self, source: str) -> str:
         """Spells out the keys of [sources]. What names no source comes from the catalog itself."""
         keys = [key.strip() for key in source.split(",")]

@@ -198,8 +198,6 @@ class EntryCompiler:
         priced_by_size = "points_per_model" in spec and not is_blank(spec["points_per_model"])
         if self.words.costs and ("points" in spec or not (free or priced_by_size)):
             costs[self.words.costs[0]] = _amount(spec.get("points"))
-        if priced_by_size and is_blank(spec.get("points")):
-            costs.clear()
         for name, written in spec.get("costs", {}).items():
             if cost := attempt(place.at("costs", name), partial(self.words.cost, name)):
                 costs[cost] = _amount(written)
@@ -224,7 +222,17 @@ class EntryCompiler:
                 place.at("points_per_model").fault("points_per_model needs a size beside it")
             if "tiers" in spec and not _offers_models(entry):
                 place.at("tiers").fault('tiers needs a size beside it, or options of kind "model"')
-            return entry
+            if "size" not in spec:
+                return entry
+            # Its size is unknown: any number of models may be written, at an unknown cost.
+            unpriced = Entry(
+                f"{entry.id}-models",
+                "Model",
+                "model",
+                aliases=(entry.name, *entry.aliases),
+                costs={points: UNKNOWN} if points else {},
+            )
+            return replace(entry, children=[unpriced, *entry.children])
         span = shorthand.exact_span(spec["size"])
         if points and isinstance(each, Unknown) and "tiers" not in spec and span[0] != span[1]:
             # `points` buys the smallest unit, and nobody has said what further models cost.

@@ -89,10 +89,7 @@ class _Merger:
         self.house = house
         everything = [table for section in draft.entries.values() for table in section]
         self.index = NameIndex(everything, lambda table: names_of(table.spec))
-        declared = draft.spec.get("stats", {})
-        self.stat_ids = {fold(spec.get("name", stat)): stat for stat, spec in declared.items()}
-        profiled = (s for p in draft.spec.get("profiles", {}).values() for s in p["stats"])
-        self.stat_ids.update({fold(stat): stat for stat in (*profiled, *declared)})
+        self.stat_ids = {fold(name): stat for name, stat in draft.stat_names().items()}
 
     def lay(self, section: str, table: Table[EntrySpec]) -> None:
         name = table.spec.get("name") or table.spec.get("id", "")
@@ -138,6 +135,8 @@ class _Merger:
             elif not is_blank(value):
                 new[key] = [*new.get(key, ()), *value] if key in _ADDED_TO else value
                 marks.add(key)
+        if "points_per_model" in marks and is_blank(new.get("points")):
+            del new["points"]  # the cost that was unknown is now given by the model
         return cast("EntrySpec", new), frozenset(marks)
 
     def _profiles(self, old: list[Any], changes: list[Any], marks: set[str]) -> list[Any]:
@@ -178,7 +177,7 @@ class _Merger:
         return options
 
 
-def with_house(catalog: Catalog, house: HouseTables) -> Catalog:
+def with_house(catalog: Catalog, house: HouseTables, *, imposed: bool) -> Catalog:
     """Adds what a house file decides about whole lists: limits, bans, waivers and severities."""
     spec, top = house.spec, Place(house.source)
     _require_game(house, catalog.id, catalog.name)
@@ -213,6 +212,7 @@ def with_house(catalog: Catalog, house: HouseTables) -> Catalog:
             for name, s in spec.get("severity", {}).items()
         },
         None if owned is None else tuple(Owned(*item) for item in owned.items()),
+        imposed,
     )
     house.source.raise_faults()
     return replace(catalog, rules=rules, house=decided)

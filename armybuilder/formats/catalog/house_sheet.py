@@ -1,0 +1,84 @@
+"""Reads a spreadsheet as a house file."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from armybuilder.formats.catalog.draft import Draft, names_of
+from armybuilder.formats.catalog.house_form import INSIDE, NOT_ASKED
+from armybuilder.formats.source import Source
+from armybuilder.formats.spreadsheet import Row, read_sheet
+from armybuilder.model.army import Where
+from armybuilder.model.names import NameIndex, fold
+from armybuilder.model.report import InputError, Problem
+
+_COLUMNS = {
+    "name": "name",
+    "entry": "name",
+    "unit": "name",
+    "points": "points",
+    "pts": "points",
+    "cost": "points",
+    "size": "size",
+    "pointspermodel": "points_per_model",
+    "limit": "limit",
+    "slots": "slots",
+    "notes": "notes",
+}
+_STAT = "stat:"
+
+
+def sheet_source(text: str, file: str, draft: Draft) -> Source:
+    columns = {fold(name): _STAT + stat for name, stat in draft.stat_names().items()} | _COLUMNS
+    sheet = read_sheet(text, file, lambda header: columns.get(fold(header)), "name", least=2)
+    if sheet is None:
+        message = "this is not a house file: no row has a name column and a figure's column"
+        raise InputError.of(message, "bad-house", file)
+    data: dict[str, Any] = {"kind": "house", "entry": [], "limits": {}}
+    lines: dict[Where, int] = {}
+    faults, seen = [], set()
+    for row in sheet.rows:
+        name = row.cells.get("name", "")
+        cells = {
+            k: v
+            for k, v in row.cells.items()
+            if k not in ("name", "notes") and fold(v) != NOT_ASKED
+        }
+        cause = _fault(row, cells, fold(name) in seen)
+        if cause:
+            faults.append(Problem("bad-house", "error", cause, row.line, file=file))
+        elif "limit" in cells:
+            data["limits"][name] = cells.pop("limit")
+            lines["limits", name] = row.line
+        if cells and not cause:
+            lines["entry", len(data["entry"])] = row.line
+            data["entry"].append(_entry(name, cells, draft))
+            seen.add(fold(name))
+    if faults:
+        raise InputError(faults[:50])
+    return Source(file, data, lambda where: lines.get(where[:2]))
+
+
+def _fault(row: Row, cells: dict[str, str], is_repeat: bool) -> str:
+    if row.others:
+        return f'"{row.others[0][:40]}" stands under no known column; remarks go under "notes"'
+    if cells and "name" not in row.cells:
+        return "the row has figures, but no name"
+    return f'"{row.cells["name"]}" has figures on two rows' if cells and is_repeat else ""
+
+
+def _entry(name: str, cells: dict[str, str], draft: Draft) -> dict[str, Any]:
+    stats = {
+        key.removeprefix(_STAT): value for key, value in cells.items() if key.startswith(_STAT)
+    }
+    entry: dict[str, Any] = {k: v for k, v in cells.items() if not k.startswith(_STAT)}
+    if "slots" in entry:
+        entry["slots"] = entry["slots"].replace(",", " ").split()
+    owner, _, profile = (part.strip() for part in name.partition(INSIDE.strip()))
+    if profile:
+        tables = (table.spec for section in draft.entries.values() for table in section)
+        found = NameIndex(tables, names_of).first(owner)
+        for known in found.get("profiles", ()) if found else ():
+            if fold(known.get("name") or known["type"]) == fold(profile):
+                return {**entry, "name": owner, "profiles": [{**known, "stats": stats}]}
+    return {**entry, "name": name, "stats": stats}
