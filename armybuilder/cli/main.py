@@ -10,7 +10,17 @@ from typing import Any
 
 import click
 
-from armybuilder.cli import build, catalog, check, completion, console, importing, output, ready
+from armybuilder.cli import (
+    build,
+    catalog,
+    check,
+    completion,
+    console,
+    encounter,
+    importing,
+    output,
+    ready,
+)
 from armybuilder.cli.common import example
 
 UNREADABLE = 2
@@ -72,6 +82,7 @@ for _command in (
     build.add,
     build.remove,
     build.options,
+    encounter.encounter,
     catalog.catalog,
     completion.completion,
 ):

@@ -9,7 +9,7 @@ from armybuilder.engine.collection import stock_of
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.wording import force_title, full_title
-from armybuilder.model.catalog import House
+from armybuilder.model.catalog import Catalog, House
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import Unknown, divide, show
 from armybuilder.model.report import Problem
@@ -41,7 +41,7 @@ def remarks(roster: Roster) -> Iterator[Problem]:
         message = f'the collection names "{name}", which is no box or entry{hint}'
         yield Problem("collection", "warning", message, army.line_of(("collection", name)), OURS)
     if catalog.house:
-        message = _house_remark(catalog.house, picks)
+        message = _house_remark(catalog.house, catalog, picks)
         yield Problem("house-file", "note", message, army.line_of(("house",)), "house file")
     if army.waive:
         message = f"the list waives {', '.join(army.waive)}"
@@ -64,9 +64,10 @@ def _write_in(pick: Node, written: str) -> Problem:
     return Problem("write-in-differs", "warning", message, pick.line, OURS)
 
 
-def _house_remark(house: House, picks: list[Node]) -> str:
+def _house_remark(house: House, catalog: Catalog, picks: list[Node]) -> str:
     parts = [f"the house file {Path(house.file).name} applies"]
     changed = dict.fromkeys(pick.top.name for pick in picks if pick.option.entry.from_house)
+    changed.update({entry.name: None for entry in catalog.references if entry.from_house})
     if changed:
         parts.append(f"figures for {join_words(changed)} come from it")
     if house.waive:

@@ -67,6 +67,16 @@ class ReadyForce(NamedTuple):
     source: str
 
 
+class Aid(NamedTuple):
+    """Something to print for play: a text, a table to fill in, or a number of tokens."""
+
+    name: str
+    text: str = ""
+    columns: tuple[str, ...] = ()
+    rows: tuple[str, ...] = ()  # "{force}" stands for one row for each force
+    tokens: int = 0
+
+
 class Limit(NamedTuple):
     """An agreed bound on a cost, on the number of forces, or on a slot of each force."""
 
@@ -111,6 +121,7 @@ class Catalog:
     stats: Mapping[str, Stat] = field(default_factory=dict)
     references: tuple[Entry, ...] = ()
     ready: tuple[ReadyForce, ...] = ()
+    aids: tuple[Aid, ...] = ()
     sources: Mapping[str, str] = field(default_factory=dict)
     unspent_name: str = "Unspent"
     house: House | None = None

@@ -8,6 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
 from armybuilder.formats.catalog import shorthand
+from armybuilder.formats.catalog.aids import compile_aids
 from armybuilder.formats.catalog.draft import Draft, Table, id_of, names_of
 from armybuilder.formats.catalog.entries import EntryCompiler
 from armybuilder.formats.catalog.words import Words, attempt, one_of
@@ -50,6 +51,7 @@ def compile_catalog(draft: Draft, *, despite_faults: bool = False) -> Catalog:
         rules=(*stated, *_slot_rules(draft), *compiler.rules),
         stats=words.stats,
         references=references,
+        aids=compile_aids(draft),
         sources=draft.sources,
         unspent_name=spec.get("unspent", "Unspent"),
     )

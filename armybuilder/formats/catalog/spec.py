@@ -175,6 +175,17 @@ class ReadySpec(TypedDict, total=False):
     picks: Required[dict[str, Names]]
 
 
+@with_config(CLOSED)
+class AidSpec(TypedDict, total=False):
+    """A play aid that is printed with every list."""
+
+    name: Required[Name]
+    text: Words
+    columns: Annotated[Names, Field(description="Makes it a table to fill in.")]
+    rows: Annotated[Names, Field(description='"{force}" gives a row for each force.')]
+    tokens: Annotated[Count, Field(description="Makes it this many tokens to cut out.")]
+
+
 Entries = list[Annotated[EntrySpec, AnyKeyCase]]
 
 
@@ -204,6 +215,7 @@ class CatalogSpec(Contents, total=False):
     profiles: dict[str, Annotated[ProfileTypeSpec, AnyKeyCase]]
     force: Required[Annotated[list[Annotated[ForceTypeSpec, AnyKeyCase]], Field(min_length=1)]]
     ready: list[Annotated[ReadySpec, AnyKeyCase]]
+    aid: list[Annotated[AidSpec, AnyKeyCase]]
 
 
 @with_config(CLOSED)
@@ -224,5 +236,5 @@ CatalogFile = Annotated[CatalogSpec, AnyKeyCase]
 HouseFile = Annotated[HouseSpec, AnyKeyCase]
 _SPECS = (StatSpec, ProfileSpec, SlotSpec, ForceTypeSpec, KeywordSpec, EntrySpec, RuleSpec)
 CATALOG_KEYS = sorted(
-    {k for s in (*_SPECS, ReadySpec, CatalogSpec, HouseSpec) for k in s.__annotations__}
+    {k for s in (*_SPECS, ReadySpec, AidSpec, CatalogSpec, HouseSpec) for k in s.__annotations__}
 )

@@ -33,10 +33,20 @@ class Strip(NamedTuple):
     kind: str = "strip"
 
 
+class Track(NamedTuple):
+    """Boxes to tick: one run of `boxes` for each copy. With 0 boxes, a space to write in."""
+
+    name: str
+    boxes: int
+    copies: int
+    kind: str = "track"
+
+
 class GridRow(NamedTuple):
     name: str
     cells: tuple[Cell, ...]
     long_cells: tuple[Cell, ...]
+    track: Track | None = None
 
 
 class Grid(NamedTuple):
@@ -54,15 +64,6 @@ class Facts(NamedTuple):
     name: str
     cells: tuple[Cell, ...]
     kind: str = "facts"
-
-
-class Track(NamedTuple):
-    """Boxes to tick: one run of `boxes` for each copy. With 0 boxes, a space to write in."""
-
-    name: str
-    boxes: int
-    copies: int
-    kind: str = "track"
 
 
 class Passage(NamedTuple):
@@ -89,7 +90,8 @@ class Carried(NamedTuple):
 
 
 def _is_long(cell: Cell) -> bool:
-    return cell.value is not None and len(cell.value) > LONGEST_IN_GRID
+    longest = LONGEST_IN_GRID + (6 if cell.stat.highlight else 0)
+    return cell.value is not None and len(cell.value) > longest
 
 
 def _strip(name: str, cells: Sequence[Cell]) -> Strip:
@@ -110,7 +112,9 @@ def _shares(letters: Sequence[float], whole: float = 100) -> tuple[float, ...]:
 
 def _breadth(cell: Cell) -> float:
     """In average letters. Figures and bold type run wider than that."""
-    return 3 if cell.value is None else 1.2 * len(cell.value) + cell.from_house
+    if cell.value is None:
+        return 3
+    return 1.2 * len(cell.value) + cell.from_house
 
 
 def _columns(cells: Sequence[Cell]) -> tuple[Column, ...]:
@@ -136,7 +140,9 @@ def _grid(type_name: str, infos: list[Info]) -> Grid:
         max([*map(len, stat.name.split()), *(_breadth(row.cells[n]) for row in rows)])
         for n, stat in enumerate(columns)
     ]
-    is_wide = sum(letters) + 1.5 * len(letters) > LETTERS_BESIDE_NAME
+    is_wide = sum(letters) + 1.5 * len(letters) > LETTERS_BESIDE_NAME or (
+        len(rows) > 1 and any(stat.track for stat in columns)
+    )
     name_width = min(max([*map(len, type_name.split()), *(len(row.name) for row in rows)]) + 1, 20)
     widths = _shares(letters if is_wide else [name_width, *letters])
     return Grid(type_name, tuple(stat.name for stat in columns), tuple(rows), is_wide, widths)
@@ -147,6 +153,19 @@ def _is_prose(info: Info) -> bool:
 
 
 def stat_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
+    """The figures, then the boxes to tick. A grid's row holds its own boxes."""
+    boxes = list(_tracks(carried, title))
+    for block in _figures(carried, title):
+        if isinstance(block, Grid) and block.is_wide:
+            named = {track.name: track for track in boxes}
+            rows = tuple(row._replace(track=named.pop(row.name, None)) for row in block.rows)
+            boxes = [track for track in boxes if not any(row.track is track for row in rows)]
+            block = block._replace(rows=rows)
+        yield block
+    yield from boxes
+
+
+def _figures(carried: list[Carried], title: str) -> Iterator[Block]:
     by_type: dict[str, list[Info]] = {}
     for info, _, _ in carried:
         if info.cells and info.type_name and not _is_prose(info):
@@ -171,7 +190,7 @@ def text_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
             yield Passage(info.name or ("" if owner == title else owner), info.text)
 
 
-def tracks(carried: list[Carried], title: str) -> Iterator[Track]:
+def _tracks(carried: list[Carried], title: str) -> Iterator[Track]:
     """One track for each bearer and stat; of a card's two sides, the longer."""
     found: dict[tuple[str, str], Track] = {}
     for info, owner, copies in carried:

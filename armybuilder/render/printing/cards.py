@@ -20,6 +20,7 @@ from armybuilder.render.printing.blocks import Block, Carried, Grid, Options, Pa
 from armybuilder.render.summary import NEUTRAL, accent_of, alike, cost_marks, summarise_picks
 
 BRIEF = 520  # letters, or their equal in rows
+SHORTEST_RULE = 10  # a shorter text is a mere title
 MOST_CARDS = 2000
 
 
@@ -39,7 +40,7 @@ class Card(NamedTuple):
     def is_brief(self) -> bool:
         """Whether there is room for larger type."""
         words = sum(len(b.name + b.text) if isinstance(b, Passage) else 0 for b in self.blocks)
-        rows = sum(len(b.rows) if isinstance(b, Grid) else 1 for b in self.blocks)
+        rows = sum(len(b.rows) * (1 + b.is_wide) if isinstance(b, Grid) else 1 for b in self.blocks)
         options = sum(len(str(b.picks)) for b in self.blocks if isinstance(b, Options))
         return words + 45 * rows + options // 4 <= BRIEF
 
@@ -129,7 +130,6 @@ def _pick_card(node: Node, copies: int, mark: str) -> Card:
         node.force.spec.type.slot(node.slot).name if is_top else entry.kind,
         (
             *blocks.stat_blocks(carried, node.name),
-            *blocks.tracks(carried, node.name),
             *([] if shown_above else [Options(options)]),
             *blocks.text_blocks(carried, node.name),
             *_keyword_blocks(_keywords_of(node, carried)),
@@ -178,6 +178,9 @@ def list_cards(checked: Checked, *, per_copy: bool) -> list[Card]:
                 extras = (part for part in node.descendants() if part.option.entry.own_card)
                 hand = [_pick_card(part, each, mark) for part in (node, *extras)]
                 cards += hand * (copies // each)
+    catalog = checked.roster.army.catalog
+    shared = (entry for entry in references_for(checked.roster) if entry.own_card)
+    cards += [entry_card(entry, catalog)._replace(mark=mark) for entry in shared]
     return cards
 
 
@@ -187,15 +190,13 @@ def entry_card(entry: Entry, catalog: Catalog) -> Card:
     keywords = _keywords(entry.keywords, catalog)
     body = (
         *blocks.stat_blocks(carried, entry.name),
-        *blocks.tracks(carried, entry.name),
         *blocks.text_blocks(carried, entry.name),
         *_keyword_blocks(keywords),
         *_gaps(entry),
     )
     accent = accent_of(entry.keywords, catalog)
-    return Card(
-        entry.name, entry.kind, body, accent, classes=_classes(keywords), footer=catalog.name
-    )
+    footer = f"† {catalog.house.name}" if catalog.house and entry.from_house else catalog.name
+    return Card(entry.name, entry.kind, body, accent, classes=_classes(keywords), footer=footer)
 
 
 def _keyword_card(keyword: Keyword, catalog: Catalog) -> Card:
@@ -229,7 +230,7 @@ def reference_sections(roster: Roster) -> list[tuple[str, list[Card]]]:
             abilities.setdefault((node.name, ""), entry_card(node.option.entry, catalog))
             continue
         for info in profiles_of(node):
-            if info.text:
+            if len(info.text) > SHORTEST_RULE:
                 own = not info.name or info.id  # a shared rule goes by its own name
                 name = (info.name or node.name) if own else f"{node.name}: {info.name}"
                 abilities.setdefault((name, info.text), Card(name, "", (Passage("", info.text),)))

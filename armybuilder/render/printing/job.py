@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from armybuilder.engine.check import Checked
-from armybuilder.model.catalog import Catalog
+from armybuilder.model.catalog import Aid, Catalog
 from armybuilder.render.printing import cards
 from armybuilder.render.printing.cards import Card
 from armybuilder.render.summary import NEUTRAL, Summary, summarise
@@ -51,20 +51,35 @@ class Booklet(NamedTuple):
     cards: list[Card]
     reference: list[tuple[str, list[Card]]]
     mark: str = ""
+    aids: tuple[Aid, ...] = ()
+    tokens: tuple[Aid, ...] = ()
+
+
+def _with_rows(aid: Aid, forces: list[str]) -> Aid:
+    rows = (name for row in aid.rows for name in (forces if row == "{force}" else [row]))
+    return aid._replace(rows=tuple(rows))
 
 
 def list_booklet(checked: Checked, layout: Layout) -> Booklet:
     summary, roster = summarise(checked), checked.roster
+    aids = [
+        _with_rows(aid, [force.title for force in summary.forces])
+        for aid in roster.army.catalog.aids
+    ]
+    house = [f"house file: {summary.house}"] if summary.house else []
+    sheet, deck, reference = (part in layout.parts for part in PARTS)
     return Booklet(
         summary.name,
         summary.forces[0].accent if summary.forces else NEUTRAL,
-        summary if "sheet" in layout.parts else None,
-        cards.list_cards(checked, per_copy=layout.per_copy) if "cards" in layout.parts else [],
-        cards.reference_sections(roster) if "reference" in layout.parts else [],
-        " · ".join([summary.verdict, *([f"house file: {summary.house}"] if summary.house else [])]),
+        summary if sheet else None,
+        cards.list_cards(checked, per_copy=layout.per_copy) if deck else [],
+        cards.reference_sections(roster) if reference else [],
+        " · ".join([summary.verdict, *house]),
+        tuple(aid for aid in aids if sheet and not aid.tokens),
+        tuple(aid for aid in aids if deck and aid.tokens),
     )
 
 
 def catalog_booklet(catalog: Catalog) -> Booklet:
-    mark = f"house file: {catalog.house.name}" if catalog.house else ""
-    return Booklet(catalog.name, NEUTRAL, None, cards.catalog_cards(catalog), [], mark)
+    tokens = tuple(aid for aid in catalog.aids if aid.tokens)
+    return Booklet(catalog.name, NEUTRAL, None, cards.catalog_cards(catalog), [], tokens=tokens)

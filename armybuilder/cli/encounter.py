@@ -1,0 +1,94 @@
+"""`encounter`."""
+
+from __future__ import annotations
+
+import sys
+from pathlib import Path
+
+import click
+
+from armybuilder.cli import common, console
+
+
+def _write(line: str) -> None:
+    from armybuilder.render.text import printable, wrap
+
+    width, line = console.width(), printable(line).replace("\n", " ")
+    lines = wrap(line, width) if width and len(line) > width else [line]
+    is_heading = line.startswith(("==", "--"))
+    console.say(["", *(click.style(part, bold=True) for part in lines)] if is_heading else lines)
+
+
+def _read(prompt: str) -> str:
+    _write(prompt)
+    sys.stdout.write("> ")
+    sys.stdout.flush()
+    line = sys.stdin.buffer.readline(10_000).decode(sys.stdin.encoding or "utf-8", "replace")
+    if not line or not sys.stdin.isatty():
+        console.say("")
+    if not line:
+        raise EOFError
+    return line
+
+
+@click.command(
+    epilog=common.example("encounter table.toml --seed 7", "encounter table.toml --own-dice")
+)
+@common.list_argument
+@click.option("--seed", type=int, metavar="N", help="Roll the same dice each time.")
+@click.option("--own-dice", is_flag=True, help="The players roll, and type the results in.")
+@click.option("--rounds", type=click.IntRange(1, 99), metavar="N", help="How long the game lasts.")
+@click.option("--save", type=common.FILE, metavar="FILE", help="By default, LIST.encounter.json.")
+@click.option("--restart", is_flag=True, help="Start a new game, keeping the saved figures.")
+@common.house_option
+def encounter(
+    path: Path,
+    seed: int | None,
+    own_dice: bool,
+    rounds: int | None,
+    save: Path | None,
+    restart: bool,
+) -> None:
+    """Run the Shadewyrm at the table.
+
+    The game is saved after every step, and the same command resumes it.
+    """
+    import secrets
+
+    from armybuilder.encounter.companion import Companion
+    from armybuilder.encounter.procedure import Answer, Game
+    from armybuilder.encounter.saves import read_save
+    from armybuilder.encounter.setting_up import table_for
+
+    if own_dice and seed is not None:
+        raise click.UsageError("choose --seed or --own-dice, not both")
+    checked = common.open_checked(path)
+    dice = None if own_dice else secrets.randbelow(10**6) if seed is None else seed
+    table = table_for(checked.roster, dice, rounds)
+    answers: list[Answer] = []
+    common.mention_verdict(checked)
+    save = save or path.with_suffix(".encounter.json")
+    if save.exists():
+        saved, answers = read_save(save)
+        if restart or not answers:
+            table, answers = table._replace(figures={**saved.figures, **table.figures}), []
+        elif (own_dice or seed is not None) and dice != saved.seed:
+            raise click.UsageError(
+                f"{save} was played with other dice; leave that flag "
+                "out to resume, or add --restart"
+            )
+        else:
+            table = saved._replace(rounds=rounds or saved.rounds)
+            try:
+                Game(table, answers)
+            except ValueError:
+                raise click.UsageError(
+                    f"the saved game cannot change to {rounds} rounds now"
+                ) from None
+            _write(f"Resuming {save}; --restart begins a new game.")
+    try:
+        Companion(save, _read, _write).play(table, answers)
+    except EOFError:
+        common.mention(
+            f"Saved in {save}; the same command resumes." if save.exists() else "Nothing to save."
+        )

@@ -1,0 +1,1 @@
+"""Runs the Shadewyrm at the table."""

@@ -1,0 +1,56 @@
+"""A saved game: its table and every answer so far, which replay to the same state."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import Any
+
+from pydantic import TypeAdapter, ValidationError
+
+from armybuilder.encounter.procedure import Answer, Game
+from armybuilder.encounter.setting_up import MOST_ROUNDS
+from armybuilder.encounter.table import WANTED, Table
+from armybuilder.formats.files import read_text, write_file
+from armybuilder.formats.loading import parse_json
+from armybuilder.formats.source import FORMAT
+from armybuilder.model.report import InputError
+
+
+def write_save(path: Path, table: Table, answers: list[Answer]) -> None:
+    data: dict[str, Any] = {
+        "kind": "encounter",
+        "format": FORMAT,
+        **table._asdict(),
+        "answers": answers,
+    }
+    data["fighters"] = [fighter._asdict() for fighter in table.fighters]
+    lines = ",\n".join(f" {json.dumps(key)}: {json.dumps(value)}" for key, value in data.items())
+    write_file(path, f"{{\n{lines}\n}}\n".encode())
+
+
+def read_save(path: Path) -> tuple[Table, list[Answer]]:
+    text = read_text(path).text
+    source = parse_json(text, str(path)) if text.lstrip().startswith("{") else None
+    if source is None or source.kind != "encounter":
+        raise InputError.of("this is not a saved encounter", "bad-file", str(path))
+    source.require_format()
+    try:
+        table = TypeAdapter(Table).validate_python({key: source.data[key] for key in Table._fields})
+        answers = TypeAdapter(list[Answer]).validate_python(source.data["answers"])
+        seats = range(len(table.players))
+        if (
+            not seats
+            or not 1 <= table.rounds <= MOST_ROUNDS
+            or any(f.player not in seats for f in table.fighters)
+        ):
+            raise ValueError("its players or rounds are out of range")
+        for key, _, read in WANTED:
+            if read and (answers or key in table.figures):
+                read(table.figures[key])
+        Game(table, answers)
+    except (KeyError, ValueError) as error:
+        cause = "a value has the wrong type" if isinstance(error, ValidationError) else str(error)
+        cause = f"{cause} is missing" if isinstance(error, KeyError) else cause
+        raise InputError.of(f"the saved game is damaged: {cause}", "bad-file", str(path)) from None
+    return table, answers

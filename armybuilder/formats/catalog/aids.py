@@ -1,0 +1,18 @@
+"""Compiles a catalog's play aids: texts, tables to fill in, and tokens."""
+
+from __future__ import annotations
+
+from armybuilder.formats.catalog.draft import Draft
+from armybuilder.model.catalog import Aid
+
+MOST_TOKENS = 100
+
+
+def compile_aids(draft: Draft) -> tuple[Aid, ...]:
+    aids = []
+    for index, spec in enumerate(draft.spec.get("aid", ())):
+        if spec.get("tokens", 0) > MOST_TOKENS:
+            draft.place.at("aid", index, "tokens").fault(f"an aid has at most {MOST_TOKENS} tokens")
+        columns, rows = tuple(spec.get("columns", ())), tuple(spec.get("rows", ()))
+        aids.append(Aid(spec["name"], spec.get("text", ""), columns, rows, spec.get("tokens", 0)))
+    return tuple(aids)
