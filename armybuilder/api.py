@@ -13,9 +13,12 @@ from armybuilder.model.report import Report
 from armybuilder.solve.hints import with_hints
 
 
-def load(path: str | os.PathLike[str]) -> ArmyList:
-    """Reads a list with its catalog. Raises InputError when it is unreadable."""
-    return load_list(Path(path), Library())
+def load(path: str | os.PathLike[str], *, data: str | os.PathLike[str] | None = None) -> ArmyList:
+    """Reads a list with its catalog, or a roster with the BattleScribe files in `data`.
+
+    Raises InputError when it is unreadable.
+    """
+    return load_list(Path(path), Library(data=None if data is None else Path(data)))
 
 
 def check(army: ArmyList, *, strict: bool = False) -> Report:
@@ -25,11 +28,11 @@ def check(army: ArmyList, *, strict: bool = False) -> Report:
 
 def export(army: ArmyList, to: str = "toml") -> str:
     """The list in one of the text forms that `armybuilder export` writes."""
-    from armybuilder.render.exports import EXPORTS
+    from armybuilder.render.exports import EXPORTS, export_text
 
     if to not in EXPORTS:
         raise ValueError(f"to must be one of {', '.join(EXPORTS)}")
-    return EXPORTS[to](check_army(army))
+    return export_text(check_army(army), to)
 
 
 def print_list(

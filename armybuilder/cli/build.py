@@ -113,6 +113,7 @@ def _edit(path: Path, change: Callable[[Roster], Outcome]) -> None:
     "--house", type=common.FILE, metavar="FILE", help="The house file that it plays under."
 )
 @common.overwrite_flag
+@common.data_option
 def new(
     path: Path,
     reference: str,
@@ -158,6 +159,7 @@ def new(
 @click.option(
     "--catalog", "reference", default="", metavar="CATALOG", help="That force's own catalog."
 )
+@common.data_option
 def add(path: Path, name: str | None, kind: str, reference: str, **flags: Any) -> None:
     """Add a pick, an option or a force to a list.
 
@@ -186,6 +188,7 @@ def add(path: Path, name: str | None, kind: str, reference: str, **flags: Any) -
 @common.list_argument
 @click.argument("name", required=False, shell_complete=completion.picks)
 @pick_options
+@common.data_option
 def remove(path: Path, name: str | None, **flags: Any) -> None:
     """Remove a pick, an option or a force from a list.
 
@@ -213,6 +216,7 @@ def remove(path: Path, name: str | None, **flags: Any) -> None:
 @click.option("--all", "blocked_too", is_flag=True, help="Also what is blocked, with its rule.")
 @common.json_flag
 @common.house_option
+@common.data_option
 def options(path: Path, force: str, slot: str, on: str, blocked_too: bool, as_json: bool) -> None:
     """List what can be added now without breaking a rule."""
     from armybuilder.engine.wording import force_title, node_title, sentence_case

@@ -50,6 +50,7 @@ def list_() -> None:
     help="Only entries of this race or keyword; may be repeated.",
 )
 @common.house_option
+@common.data_option
 def show(reference: str, name: str | None, slot: str | None, keywords: tuple[str, ...]) -> None:
     """Browse a catalog, or look up an entry, a keyword or a rule."""
     from armybuilder.render import browse
@@ -127,6 +128,7 @@ def house(reference: str, output: Path | None, overwrite: bool) -> None:
 )
 @common.output_option
 @common.house_option
+@common.data_option
 def schema(reference: str | None, output: Path | None) -> None:
     """Print the JSON Schema of a list, with a game's slots and names if one is given."""
     from armybuilder.formats.schemas import as_text, game_schema, list_schema

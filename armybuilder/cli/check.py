@@ -59,6 +59,7 @@ def _as_json(report: Report, checked: Checked | None, explain: bool) -> ListJson
 @click.option("--strict", is_flag=True, help="Turn warnings into errors.")
 @click.option("--explain", is_flag=True, help="Show every rule that applied, with its working.")
 @common.house_option
+@common.data_option
 @click.pass_context
 def check(
     ctx: click.Context, paths: tuple[Path, ...], as_json: bool, strict: bool, explain: bool
@@ -93,6 +94,7 @@ def check(
 @click.command(epilog=common.example("show army.toml"))
 @common.list_argument
 @common.house_option
+@common.data_option
 def show(path: Path) -> None:
     """Show a list with its costs, slots used and verdict."""
     from armybuilder.render.roster_text import roster_lines

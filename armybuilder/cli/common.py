@@ -41,6 +41,16 @@ house_option = click.option(
 )
 
 
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path, exists=True, file_okay=False),
+    metavar="DIR",
+    expose_value=False,
+    callback=_remember,
+    help="The folder of BattleScribe data that a roster was built on.",
+)
+
+
 def example(*commands: str) -> str:
     return "\b\nExample:\n" + "\n".join(f"  armybuilder {command}" for command in commands)
 
@@ -48,7 +58,8 @@ def example(*commands: str) -> str:
 def library() -> Library:
     from armybuilder.formats.library import Library
 
-    return Library(click.get_current_context().meta.get("armybuilder.house"))
+    given = click.get_current_context().meta
+    return Library(given.get("armybuilder.house"), given.get("armybuilder.data"))
 
 
 def open_catalog(reference: str) -> Catalog:

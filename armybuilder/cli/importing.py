@@ -79,6 +79,18 @@ def _report(file: str, imported: Imported, remarks: list[tuple[int, str]]) -> No
         common.mention(f"{file}: and {len(remarks) - MOST_REPORTED:,} more")
 
 
+def _import_roster(data: bytes, file: str, output: Path | None, overwrite: bool) -> None:
+    from armybuilder.engine.check import check_army
+    from armybuilder.formats.list_writer import moved_to
+    from armybuilder.formats.loading import load_roster
+    from armybuilder.render.exports import export_text
+
+    army = moved_to(load_roster(data, file, common.library()), output.parent if output else Path())
+    checked = check_army(army)
+    common.deliver(export_text(checked, "toml").encode(), output, overwrite=overwrite, kept=True)
+    common.mention_verdict(checked)
+
+
 @click.command(
     "import",
     epilog=common.example(
@@ -94,14 +106,22 @@ def _report(file: str, imported: Imported, remarks: list[tuple[int, str]]) -> No
 )
 @common.output_option
 @common.overwrite_flag
+@common.data_option
 def import_(path: Path, catalog: str | None, output: Path | None, overwrite: bool) -> None:
-    """Make a list from pasted text, Markdown, CSV or JSON.
+    """Make a list from pasted text, Markdown, CSV, JSON or a roster.
 
     Without FILE, or with -, it reads standard input.
     """
     from armybuilder.engine.canonical import as_written
     from armybuilder.engine.check import check_army
-    from armybuilder.formats.files import STANDARD_STREAM, decode, read_input
+    from armybuilder.formats.battlescribe.documents import LARGEST_DATA
+    from armybuilder.formats.files import (
+        STANDARD_STREAM,
+        decode,
+        is_roster,
+        read_input,
+        within_limit,
+    )
     from armybuilder.formats.list_writer import moved_to, to_toml
     from armybuilder.formats.pasted.draft import Origin
     from armybuilder.formats.pasted.reading import read_shared
@@ -111,7 +131,11 @@ def import_(path: Path, catalog: str | None, output: Path | None, overwrite: boo
     if piped and sys.stdin.isatty():
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         common.mention(f"Paste the list, then press {end} on an empty line.")
-    text = decode(read_input(str(path)), file).text
+    data = read_input(str(path), LARGEST_DATA)
+    if is_roster(data[:400]):
+        _import_roster(data, file, output, overwrite)
+        return
+    text = decode(within_limit(data, file), file).text
     imported = read_shared(text, Origin(file, path.parent, common.library()), catalog or "")
     roster = check_army(imported.army).roster
     remarks = list(_settle_costs(roster, imported))

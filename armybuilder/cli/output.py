@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from pathlib import Path
 
 import click
@@ -19,6 +20,7 @@ FORMS = {
     "markdown": ".md",
     "bbcode": ".bbcode",
     "csv": ".csv",
+    "rosz": ".rosz",
 }
 
 
@@ -58,6 +60,7 @@ def _choice(*names: str) -> click.Choice[str]:
 @click.option("--ink-saver", is_flag=True, help="Outlines in place of filled bands.")
 @click.option("--css", type=common.FILE, metavar="FILE", help="A stylesheet to apply after ours.")
 @common.house_option
+@common.data_option
 def print_(
     paths: tuple[Path, ...],
     output: Path | None,
@@ -106,12 +109,13 @@ def print_(
 @common.output_option
 @common.overwrite_flag
 @common.house_option
+@common.data_option
 def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -> None:
     """Write a list in another form, under canonical names."""
     from armybuilder.engine.check import check_army
     from armybuilder.formats.list_writer import moved_to
     from armybuilder.formats.loading import load_list
-    from armybuilder.render.exports import EXPORTS
+    from armybuilder.render.exports import export_text
 
     ending = output.suffix.lower() if output else ""
     form = form or next((name for name, suffix in FORMS.items() if suffix == ending), None)
@@ -119,5 +123,13 @@ def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -
         raise click.UsageError(f"choose a form with --to {'|'.join(FORMS)}")
     army = load_list(path, common.library())
     checked = check_army(moved_to(army, output.parent) if output else army)
-    common.deliver(EXPORTS[form](checked).encode(), output, overwrite=overwrite, inputs=[path])
+    if form == "rosz":
+        from armybuilder.render.rosz import to_rosz
+
+        if output is None and sys.stdout.isatty():
+            raise click.UsageError("a .rosz is not text: name a file with -o")
+        data = to_rosz(checked)
+    else:
+        data = export_text(checked, form).encode()
+    common.deliver(data, output, overwrite=overwrite, inputs=[path])
     common.mention_verdict(checked)

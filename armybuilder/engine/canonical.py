@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from armybuilder.engine.editing import Edit
-from armybuilder.engine.roster import Roster
+from armybuilder.engine.editing import Edit, shortest_pick
+from armybuilder.engine.roster import Node, Roster
 from armybuilder.model.army import MOST_COPIES, ArmyList, Force, Pick
 from armybuilder.model.names import fold
 from armybuilder.model.options import Option
@@ -13,7 +13,15 @@ from armybuilder.model.options import Option
 
 def as_written(roster: Roster) -> ArmyList:
     """Names and counts are made canonical; order and places in the file stay as they are."""
+    if roster.army.verbatim:
+        forces = tuple(map(_shortened, roster.forces))
+        return replace(roster.army, forces=forces, verbatim=False, stored_totals=())
     return Edit(roster).army()
+
+
+def _shortened(force: Node) -> Force:
+    picks = tuple(map(shortest_pick, force.children))
+    return replace(force.spec, picks=picks, forces=tuple(map(_shortened, force.forces)))
 
 
 def tidied(roster: Roster) -> ArmyList:

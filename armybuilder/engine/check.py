@@ -18,7 +18,9 @@ from armybuilder.model.report import InputError, Problem, Report, verdict_of
 from armybuilder.model.rules import Rule, Severity
 
 # A pick that is not understood cannot be priced or checked, so no waiver makes it legal.
-NEVER_WAIVED = frozenset({"unknown-name", "ambiguous-name", "empty-list", "unsupported-feature"})
+NEVER_WAIVED = frozenset(
+    {"unknown-name", "ambiguous-name", "empty-list", "unsupported-feature", "no-data"}
+)
 _RANK = {"error": 0, "unchecked": 1, "warning": 2, "note": 3}
 
 

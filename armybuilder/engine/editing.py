@@ -7,12 +7,43 @@ from dataclasses import replace
 from armybuilder.engine.resolve import written_name
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.model.army import MOST_COPIES, ArmyList, Force, Pick
+from armybuilder.model.options import Option
 from armybuilder.model.report import InputError
 
 
 def bare_pick(node: Node) -> Pick:
     """A node's own pick. An implied part has none, so it gets the one that could be written."""
-    return node.pick or Pick(written_name(node.option, node.parent.offers), node.per_parent)
+    if node.pick:
+        return node.pick
+    count = dict(node.parent.option.implied).get(node.option, node.per_parent)
+    return Pick(written_name(node.option, node.parent.offers), count)
+
+
+def _first_alike(part: Node) -> Node:
+    return next(c for c in part.parent.children if c.option is part.option and not c.pick)
+
+
+def shortest_pick(node: Node) -> Pick:
+    """What to write for a node as it stands: no implied part, and a 0 for one that it lacks."""
+    counts: dict[tuple[Option, Pick], int] = {}
+    for child in node.children:
+        single = replace(shortest_pick(child), count=1)
+        counts[child.option, single] = counts.get((child.option, single), 0) + child.per_parent
+    options = {key: replace(key[1], count=count) for key, count in counts.items()}
+    for option, count in node.option.implied:
+        bare = Pick(written_name(option, node.option), count)
+        held = [key for key in options if key[0] is option]
+        if not held:
+            options[option, bare] = replace(bare, count=0)
+        elif [options[key] for key in held] == [bare]:
+            del options[held[0]]
+    return replace(
+        node.pick or Pick(""),
+        name=written_name(node.option, node.parent.offers),
+        count=node.per_parent,
+        slot=node.slot if node.top is node else "",
+        options=tuple(options.values()),
+    )
 
 
 class Edit:
@@ -97,11 +128,10 @@ class Edit:
     def _picks_of(self, parent: Node) -> tuple[Pick, ...]:
         added = self._added.get(self._key(parent), [])
         implied = dict(parent.option.implied) if parent.is_pick else {}
-        picks: list[tuple[Node, Pick]] = []
-        for node in {
-            self._key(child): child for child in (*parent.children, *parent.absent)
-        }.values():
-            picks.append((node, self.whole(node)))
+        firsts: dict[int, Node] = {}
+        for child in (*parent.children, *parent.absent):
+            firsts.setdefault(self._key(child if child.pick else _first_alike(child)), child)
+        picks = [(node, self.whole(node)) for node in firsts.values()]
         kept = []
         for node, pick in picks:
             others = (

@@ -11,6 +11,7 @@ from armybuilder.engine.roster import Node
 from armybuilder.model import numbers
 from armybuilder.model.numbers import UNKNOWN, Amount, Unknown, add, compare, divide, multiply
 from armybuilder.model.rules import (
+    EVERYTHING,
     Arithmetic,
     Comparison,
     Condition,
@@ -93,6 +94,8 @@ def _fact(fact: Fact, holder: Node) -> bool | None:
     if fact.kind == "is":
         if fact.scope != "ancestor":
             scope = scopes.find_scope(fact.scope, holder)
+            if scope and scope[1] and fact.scope != "self":
+                return fact.match.tag == scope[1]  # a slot or a group is only itself
             node = holder if fact.scope == "self" else scope and scope[0]
             return node is not None and scopes.matches(fact.match, node.tags)
         while holder.is_pick and not scopes.matches(fact.match, holder.tags):
@@ -107,8 +110,7 @@ def _fact(fact: Fact, holder: Node) -> bool | None:
             roster.memo["order"] = {pick: i for i, pick in enumerate(roster.all_picks())}
         order: dict[Node, int] = roster.memo["order"]
         return order.get(holder, len(order)) < order.get(roster.asking, len(order))
-    roster.unsupported.setdefault(fact.key, holder)
-    return None
+    return not holder.hidden if fact.kind == "shown" else None
 
 
 def _measure(query: Query, holder: Node) -> Amount:
@@ -127,6 +129,10 @@ def _measure(query: Query, holder: Node) -> Amount:
         found = [node for node in found if holds(query.where, node)]
         roster.asking = outer
     result = _reduce(query, found)
+    if query.measure == "cost" and match is EVERYTHING and not scope[1] and not scope[0].is_pick:
+        own_only = scope[0] is not roster and not query.child_forces
+        for force in [scope[0]] if own_only else scopes.forces_in(scope[0], query.child_forces):
+            result = add(result, force.costs.get(query.field, 0))
     if roster.has_unresolved and any(
         node.unresolved and scopes.might_match(match, node.tags) is None
         for node in scopes.candidates(query, scope)

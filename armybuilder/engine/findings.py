@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,11 +11,28 @@ from armybuilder.engine import scopes
 from armybuilder.engine.collection import stock_of
 from armybuilder.engine.evaluate import holds
 from armybuilder.engine.limits import list_rules
-from armybuilder.engine.modify import ghost_of
+from armybuilder.engine.modify import ghost_of, settled_ghost
 from armybuilder.engine.roster import Node, Roster
+from armybuilder.model.army import Force
 from armybuilder.model.catalog import Catalog, ForceType
 from armybuilder.model.options import Option
-from armybuilder.model.rules import Comparison, Fact, Figure, Query, Rule, queries_in
+from armybuilder.model.rules import EVERYTHING, Comparison, Fact, Figure, Query, Rule, queries_in
+
+HIDDEN = Rule(
+    "hidden",
+    Fact("shown"),
+    "{name} is on offer",
+    "{name} is not available in {parent}",
+    "the data hides what cannot be taken here, often because of another choice in the list",
+    "the catalog",
+)
+# Programs differ on whether this is an error.
+IN_HIDDEN_GROUP = replace(
+    HIDDEN,
+    id="hidden-group",
+    severity="warning",
+    message="{parent} takes from {name}, which is not available to it",
+)
 
 
 class Finding(NamedTuple):
@@ -29,7 +47,9 @@ def judge(rule: Rule, holder: Node) -> Finding | None:
     if applies is False:
         return None
     passed = holds(rule.test, holder)
-    return Finding(rule, holder, None if applies is None and not passed else passed)
+    return Finding(
+        rule, holder, None if not passed and (applies is None or holder.doubts) else passed
+    )
 
 
 def findings(roster: Roster, *, passed_too: bool = False) -> list[Finding]:
@@ -54,7 +74,7 @@ def identity(finding: Finding) -> tuple[object, ...]:
     """Equal for the copies of one finding that several holders in one scope raise."""
     rule, holder, _ = finding
     queries = queries_in(rule.test)
-    if not queries:
+    if not queries or not (rule.each or isinstance(rule.test, Comparison)):
         return rule, holder
     first = queries[0]
     entry = holder.option.entry.id if rule.each else None
@@ -69,10 +89,27 @@ def applications(roster: Roster) -> Iterator[tuple[Rule, Node]]:
     for rule in (*(rule for catalog in catalogs for rule in catalog.rules), *agreed):
         if rule.per == "list" and rule.each is None:
             yield rule, roster
+    yield from _missing_forces(roster, roster.army.catalog.force_types)
     for force in forces:
         yield from force_applications(force)
+        yield from _missing_forces(force, force.spec.type.children)
         for pick in force.descendants():
             yield from pick_rules(pick)
+
+
+def _missing_forces(parent: Node, kinds: Sequence[ForceType]) -> Iterator[tuple[Rule, Node]]:
+    """A kind of force that is absent can still be demanded."""
+    for kind in kinds:
+        demands = [
+            rule
+            for rule in kind.entry.rules
+            if isinstance(test := rule.test, Comparison)
+            and test.op != "<="
+            and any(query.measure == "forces" for query in queries_in(test.left))
+        ]
+        if demands and all(force.spec.type.id != kind.id for force in parent.forces):
+            ghost = settled_ghost(parent.ghost_force(Force(kind, parent.catalog)))
+            yield from ((rule, ghost) for rule in demands if not ghost.hidden)
 
 
 def force_applications(force: Node) -> Iterator[tuple[Rule, Node]]:
@@ -89,6 +126,11 @@ def pick_rules(pick: Node) -> Iterator[tuple[Rule, Node]]:
         return
     for rule in _each_rules(pick.catalog, pick.force.spec.type, pick.tags):
         yield rule, pick
+    if pick.hidden:
+        yield HIDDEN, pick
+    for group in pick.option.groups:
+        if (group.hidden or group.modifiers) and (ghost := ghost_of(pick.parent, group)).hidden:
+            yield IN_HIDDEN_GROUP, ghost
     stock = stock_of(pick.roster.army)
     if stock and stock.rule.each and scopes.matches(stock.rule.each, pick.tags):
         yield stock.rule, pick
@@ -128,9 +170,15 @@ def _demanding(offers: Option) -> tuple[Option, ...]:
 def _can_fail_empty(rule: Rule, option: Option) -> bool:
     test = rule.test
     if not isinstance(test, Comparison) or not isinstance(test.left, Query):
-        return isinstance(test, Fact) and option.is_group
+        return option.is_group
     if test.op == "<=":
-        return not test.left.match.relative and test.left.match.tag not in option.ids
+        return (
+            option.is_group
+            and not test.left.match.relative
+            and test.left.match.tag not in option.ids
+        )
+    if test.left.match is EVERYTHING and not option.is_group:
+        return False  # a limit on what it holds
     bound = test.right
     if not isinstance(bound, Figure) or bound.value != 0:
         return True
@@ -148,13 +196,13 @@ def offered_rules(parent: Node) -> Iterator[tuple[Rule, Node]]:
         for group in child.option.groups:
             chosen.setdefault(group, [])
     for option in _demanding(parent.offers):
-        if option not in chosen and (parent.is_pick or _has_slot(parent, option)):
+        if option not in chosen and (parent.is_pick or has_slot(parent, option)):
             chosen[option] = []
     for option, nodes in chosen.items():
         yield from offer_rules(parent, option, nodes)
 
 
-def _has_slot(force: Node, option: Option) -> bool:
+def has_slot(force: Node, option: Option) -> bool:
     """A force cannot be asked for an entry that none of its slots takes."""
     return any(slot.keyword for slot in force.catalog.slots_of(option, force.spec.type))
 
@@ -163,7 +211,7 @@ def offer_rules(parent: Node, option: Option, chosen: list[Node]) -> Iterator[tu
     for holder in chosen or ([ghost_of(parent, option)] if option.rules else []):
         hidden = not chosen and is_hidden(holder)
         for rule in option.rules:
-            if not (hidden and isinstance(rule.test, Comparison) and rule.test.op != "<="):
+            if not hidden or (isinstance(rule.test, Comparison) and rule.test.op == "<="):
                 yield rule, holder
 
 

@@ -11,7 +11,7 @@ from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.wording import force_title, full_title
 from armybuilder.model.catalog import Catalog, House
 from armybuilder.model.names import join_words
-from armybuilder.model.numbers import Unknown, divide, show
+from armybuilder.model.numbers import Unknown, compare, divide, show
 from armybuilder.model.report import Problem
 
 OURS = "armybuilder"
@@ -24,6 +24,18 @@ def remarks(roster: Roster) -> Iterator[Problem]:
     if not picks:
         line = roster.forces[0].line if roster.forces else army.line_of(("catalog",))
         yield Problem("empty-list", "error", "the list has no picks", line, OURS)
+    for node in (*roster.all_forces(), *picks):
+        for feature in dict.fromkeys(node.doubts):
+            message = f"{full_title(node)} depends on {feature}, which armybuilder does not support"
+            yield Problem("unsupported-feature", "unchecked", message, node.line, OURS)
+    names = {cost.id: cost.name for cost in catalog.costs}
+    for cost, stored in army.stored_totals:
+        if cost in names and compare(roster.cost(cost), "!=", stored):
+            message = (
+                f"the roster stores {show(stored)} {names[cost]}, and the "
+                f"data gives {show(roster.cost(cost))}"
+            )
+            yield Problem("stored-total", "note", message, None, OURS)
     for pick in picks:
         if pick.pick and pick.pick.points is not None:
             yield _write_in(pick, show(pick.pick.points))

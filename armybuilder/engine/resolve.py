@@ -59,10 +59,10 @@ class _Resolver:
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
         self.nodes = 0
+        self.verbatim = roster.army.verbatim
 
     def add_force(self, parent: Node, spec: Force) -> None:
         force = parent.add_force(spec)
-        self.roster.has_modifiers |= bool(force.option.modifiers)
         for pick in spec.picks:
             self.add_pick(force, pick)
         for child in spec.forces:
@@ -72,14 +72,18 @@ class _Resolver:
         option, pick, resolved = self._find(parent, pick)
         if pick.count == 0:
             return [self._absent(parent, option, pick)]
-        node = self._add(parent, option, pick.count, pick.slot, depth)
-        node.pick = pick
-        node.misplaced = option not in parent.offers.order and not option.entry.id.startswith("?")
-        if not resolved:
-            node.unresolved = self.roster.has_unresolved = True
-        written = [n for inner in pick.options for n in self.add_pick(node, inner, depth + 1)]
-        self._add_implied(node, {child.option for child in written}, depth + 1)
-        return [node]
+        nodes = self._add(parent, option, pick.count, pick.slot, depth)
+        for node in nodes:
+            node.pick = pick
+            node.misplaced = option not in parent.offers.order and not option.entry.id.startswith(
+                "?"
+            )
+            if not resolved:
+                node.unresolved = self.roster.has_unresolved = True
+            written = [n for inner in pick.options for n in self.add_pick(node, inner, depth + 1)]
+            if not self.verbatim:
+                self._add_implied(node, {child.option for child in written}, depth + 1)
+        return nodes
 
     def _absent(self, parent: Node, option: Option, pick: Pick) -> Node:
         if not parent.is_pick:
@@ -89,22 +93,25 @@ class _Resolver:
         parent.absent += (ghost,)
         return ghost
 
-    def _add(self, parent: Node, option: Option, count: int, slot: str, depth: int) -> Node:
-        self.nodes += 1
+    def _add(self, parent: Node, option: Option, count: int, slot: str, depth: int) -> list[Node]:
+        apart = (
+            count > 1 and not self.verbatim and parent.catalog.stands_apart(option, parent.is_pick)
+        )
+        self.nodes += count if apart else 1
         if depth > DEEPEST_NESTING:
             message = f'the compulsory parts of "{option.name}" form a cycle or nest too deeply'
             raise InputError.of(message, "link-cycle", line=parent.line)
         if self.nodes > MOST_NODES:
             message = f"the list has more than {MOST_NODES:,} picks and parts"
             raise InputError.of(message, "size-limit", line=parent.line)
-        if option.modifiers or option.groups:
-            self.roster.has_modifiers |= any(o.modifiers for o in (option, *option.groups))
-        return parent.add(option, count * parent.number, slot)
+        return [
+            parent.add(option, n * parent.number, slot) for n in ([1] * count if apart else [count])
+        ]
 
     def _add_implied(self, node: Node, written: set[Option], depth: int) -> None:
         for option, count in node.option.implied:
-            if option not in written:
-                self._add_implied(self._add(node, option, count, "", depth), set(), depth + 1)
+            for part in () if option in written else self._add(node, option, count, "", depth):
+                self._add_implied(part, set(), depth + 1)
 
     def _refusal(self, pick: Pick, message: str, rule: str) -> InputError:
         return InputError.of(message, rule, line=self.roster.army.line_of(pick.where))
@@ -130,6 +137,8 @@ class _Resolver:
     def _find(self, parent: Node, pick: Pick) -> tuple[Option, Pick, bool]:
         """The option, the pick under its canonical name, and whether the name is understood."""
         offers = parent.offers
+        if self.verbatim and pick.name in offers.by_path:
+            return offers.by_path[pick.name], pick, True
         count, found = offers.index.find_counted(pick.name)
         if not found:
             return self._find_elsewhere(parent, pick)
@@ -161,7 +170,9 @@ class _Resolver:
 
     def _find_elsewhere(self, parent: Node, pick: Pick) -> tuple[Option, Pick, bool]:
         catalog = parent.catalog
-        count, found = catalog.everything.find_counted(pick.name)
+        count, found = (
+            (1, []) if catalog.files_by_keyword else catalog.everything.find_counted(pick.name)
+        )
         if found:
             pick = self._counted(pick, found[0].name, count)
             if not parent.is_pick:
@@ -171,7 +182,7 @@ class _Resolver:
                 self._report(pick, "not-an-option", f"{parent.name} cannot take {pick.name}")
             return found[0], pick, True
         count, name = next(iter(counted_readings(pick.name)), (1, pick.name.strip()))
-        if count > MOST_COPIES or (count != 1 and pick.count != 1):
+        if self.verbatim or count > MOST_COPIES or (count != 1 and pick.count != 1):
             count, name = 1, pick.name.strip()
         pick = self._counted(pick, name, count)
         if not parent.is_pick and parent.spec.type.slot(pick.slot).open:

@@ -34,8 +34,7 @@ class Node:
 
     # Modifiers set these on the nodes that they reach.
     adjusted: Mapping[str, Amount] = {}
-    messages: tuple[tuple[str, str], ...] = ()
-    info_changes: tuple[tuple[Modifier, int], ...] = ()
+    doubts: tuple[str, ...] = ()  # unsupported features that could change it
 
     pick: Pick | None = None  # None for an implied part
     absent: tuple[Node, ...] = ()  # parts written with a count of 0, to leave them out
@@ -56,7 +55,9 @@ class Node:
         self.slot = slot or parent.slot
         self._start(option, number)
         if self.top is self and not option.is_group:
-            self.tags = _top_level_tags(option, slot)
+            if self.force.spec.catalog.files_by_keyword:
+                self.slot = self.force.spec.type.slot_for(option.keywords).id
+            self.tags = _top_level_tags(option, self.slot)
 
     def _start(self, option: Option, number: int) -> None:
         self.option = option
@@ -64,10 +65,44 @@ class Node:
         self.children: list[Node] = []
         self.forces: list[Node] = []
         self.name = option.name
+        self.page = option.page
         self.hidden = option.hidden
         self.costs: Mapping[str, Amount] = option.costs
         self.keywords: tuple[KeywordUse, ...] = option.keywords
         self.tags = option.tags
+
+    def reset(self) -> None:
+        """Takes back what modifiers did."""
+        option = self.option
+        self.name, self.page, self.hidden, self.costs = (
+            option.name,
+            option.page,
+            option.hidden,
+            option.costs,
+        )
+        self.adjusted, self.doubts = {}, ()
+        if self.keywords is not option.keywords:
+            self.set_keywords(option.keywords)
+
+    def set_keywords(self, keywords: tuple[KeywordUse, ...]) -> None:
+        fixed = self.tags - {use.id for use in self.keywords} | self.option.fixed_tags
+        self.keywords, self.tags = keywords, fixed | {use.id for use in keywords}
+        if (
+            self.is_pick
+            and self.top is self
+            and self.catalog.files_by_keyword
+            and not self.option.is_group
+        ):
+            slot = self.force.spec.type.slot_for(keywords).id
+            self.tags = self.tags - {slot_tag(self.slot)} | {slot_tag(slot)}
+            for node in (self, *self.descendants()):
+                node.slot = slot
+
+    def resize(self, number: int) -> None:
+        """Each copy keeps the options that it has."""
+        for child in self.children:
+            child.resize(child.number * number // self.number)
+        self.number = number
 
     def __repr__(self) -> str:
         return f"Node({self.name!r}, {self.number})"
@@ -100,15 +135,23 @@ class Node:
     def add(self, option: Option, number: int, slot: str = "") -> Node:
         child = Node(self, option, number, slot)
         self.children.append(child)
+        if option.modifiers:
+            self.roster.has_modifiers = True
         return child
 
-    def add_force(self, spec: Force) -> Node:
+    def ghost_force(self, spec: Force) -> Node:
         force = Node.__new__(Node)
         force.parent, force.roster, force.force, force.top = self, self.roster, force, force
         force.slot, force.spec = "", spec
-        force._start(_option_for(spec.type, spec.catalog), 1)
-        force.tags |= {spec.catalog.id}
+        force._start(_option_for(spec.type, spec.catalog), 0)
+        force.tags |= {spec.catalog.id, *spec.type.id.split("::")}
+        return force
+
+    def add_force(self, spec: Force) -> Node:
+        force = self.ghost_force(spec)
+        force.number = 1
         self.forces.append(force)
+        self.roster.has_modifiers |= bool(force.option.modifiers)
         return force
 
     def descendants(self) -> Iterator[Node]:
@@ -162,7 +205,8 @@ class Roster(Node):
         self.problems: list[Problem] = []  # found while resolving names
         self.has_unresolved = False
         self.has_modifiers = False
-        self.unsupported: dict[str, Node] = {}
+        # For each phase, the modifiers that change other nodes than their holders.
+        self.reaching: tuple[tuple[tuple[Modifier, Node], ...], ...] = ((), (), ())
         self.asking: Node = self  # whose condition is being tested, for "before"
         self.memo: dict[Any, Any] = {}
 

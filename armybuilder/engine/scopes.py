@@ -61,11 +61,22 @@ def find_scope(name: str, holder: Node) -> Scope | None:
         return holder.top, ""
     if name == "slot":
         return holder.force, slot_tag(holder.slot)
-    node = holder
-    while node is not holder.roster:
-        if name in node.option.group_tags or (node.option.is_group and name in node.option.ids):
+    if name == "group":
+        groups = holder.option.groups
+        return (holder.parent, groups[-1].entry.id) if groups else None
+    if name.startswith("^"):
+        return _nearest(name[1:], holder.parent) or _nearest(name[1:], holder)
+    return _nearest(name, holder)
+
+
+def _nearest(name: str, node: Node) -> Scope | None:
+    tags = name.split("|")
+    while node is not node.roster:
+        if node.option.is_group and name in node.option.ids:
+            return node.parent, node.option.entry.id
+        if name in node.option.group_tags:
             return node.parent, name
-        if name in node.tags:
+        if not node.tags.isdisjoint(tags):
             return node, ""
         node = node.parent
     return None
@@ -103,12 +114,15 @@ def _by_tag(scope: Scope, deep: bool, child_forces: bool) -> dict[str, list[Node
     return index
 
 
-def candidates(query: Query, scope: Scope) -> list[Node]:
-    node = scope[0]
-    if query.measure != "forces":
-        return _members(scope, query.deep, query.child_forces)
-    inner = list(node.all_forces()) if query.child_forces else node.forces
+def forces_in(node: Node, child_forces: bool) -> list[Node]:
+    inner = list(node.all_forces()) if child_forces else node.forces
     return inner if node.is_pick or node is node.roster else [node, *inner]
+
+
+def candidates(query: Query, scope: Scope) -> list[Node]:
+    if query.measure == "forces":
+        return forces_in(scope[0], query.child_forces)
+    return _members(scope, query.deep, query.child_forces)
 
 
 def select(query: Query, match: Filter, scope: Scope) -> list[Node]:

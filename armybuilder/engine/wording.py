@@ -30,6 +30,7 @@ _UNKNOWN_FIGURES = {
     "own": "its {} is unknown",
     "owned": "how many a box holds is unknown; name it in [collection] itself",
 }
+_LACKING = "armybuilder does not support {}"
 _MOST_TERMS = 12
 _DEMANDS = {
     "<=": "at most {} allowed",
@@ -54,6 +55,8 @@ def force_title(force: Node) -> str:
     memo = force.roster.memo
     if "numbers" not in memo:
         memo["numbers"] = {node: n for n, node in enumerate(force.roster.all_forces(), 1)}
+    if force.number == 0:
+        return force.name
     name = force.name.lower() if kind.id == force.catalog.force_key else force.name
     return f"{name} {memo['numbers'][force]}" if len(memo["numbers"]) > 1 else f"the {name}"
 
@@ -116,7 +119,8 @@ def tally(finding: Finding) -> str:
 
 
 def _what_is_unknown(finding: Finding) -> str:
-    holder, causes = finding.holder, []
+    holder = finding.holder
+    causes = [_LACKING.format(feature) for feature in dict.fromkeys(holder.doubts)]
     for part in (*parts_of(finding.rule.test), *parts_of(finding.rule.when)):
         if isinstance(part, Query) and part.measure in ("cost", "sum", "highest"):
             counted = scopes.counted(part, holder)
@@ -127,7 +131,13 @@ def _what_is_unknown(finding: Finding) -> str:
                 names[3:] = [f"{len(names) - 3} more"]
             figure = "cost" if part.measure == "cost" else part.field
             causes += [f"the {figure} of {join_words(names)} is unknown"] if names else []
-        elif isinstance(part, Figure) and isinstance(value_of(part, holder), Unknown):
+        elif isinstance(part, Fact) and part.kind == "unsupported":
+            causes.append(_LACKING.format(part.key))
+        elif (
+            isinstance(part, Figure)
+            and not holder.doubts
+            and isinstance(value_of(part, holder), Unknown)
+        ):
             causes.append(_UNKNOWN_FIGURES.get(part.origin, "a figure is unknown").format(part.key))
     return "; ".join(causes) or "it needs a figure that is unknown"
 

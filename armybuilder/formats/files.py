@@ -49,7 +49,7 @@ def _too_large(file: str, largest: int) -> InputError:
     )
 
 
-def read_bytes(path: Path, largest: int = LARGEST_TEXT) -> bytes:
+def read_bytes(path: Path, largest: int = LARGEST_TEXT, most: int | None = None) -> bytes:
     try:
         # Looked at before it is opened: opening a pipe or a device can hang.
         status = os.stat(path)
@@ -60,18 +60,37 @@ def read_bytes(path: Path, largest: int = LARGEST_TEXT) -> bytes:
             raise _too_large(str(path), largest)
         with open(path, "rb") as file:
             # Files under /proc claim to be empty, and some never end.
-            return file.read(status.st_size)
+            return file.read(min(status.st_size, most or largest))
     except (OSError, ValueError) as error:
         raise InputError.of(f"cannot read: {_cause(error)}", "bad-file", str(path)) from None
+
+
+def read_start(path: Path) -> bytes:
+    return read_bytes(path, sys.maxsize, 400)
+
+
+def is_foreign(start: bytes) -> bool:
+    """Whether a file is a zip, XML or JSON, and so not TOML."""
+    return start.startswith(b"PK\x03\x04") or start.lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n")[
+        :1
+    ] in (b"<", b"{")
+
+
+def is_roster(start: bytes) -> bool:
+    text = start.replace(b"\0", b"").lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n")
+    return is_foreign(start) and (text[:1] != b"{" or text[1:].lstrip().startswith(b'"roster"'))
 
 
 def read_input(name: str, largest: int = LARGEST_TEXT) -> bytes:
     """A file, or standard input for "-"."""
     if name != STANDARD_STREAM:
         return read_bytes(Path(name), largest)
-    data = sys.stdin.buffer.read(largest + 1)
+    return within_limit(sys.stdin.buffer.read(largest + 1), "standard input", largest)
+
+
+def within_limit(data: bytes, file: str, largest: int = LARGEST_TEXT) -> bytes:
     if len(data) > largest:
-        raise _too_large("standard input", largest)
+        raise _too_large(file, largest)
     return data
 
 

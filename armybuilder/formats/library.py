@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, cast
 from armybuilder.formats.catalog.compiler import compile_catalog
 from armybuilder.formats.catalog.draft import Draft
 from armybuilder.formats.fields import validate
-from armybuilder.formats.files import read_text
+from armybuilder.formats.files import is_foreign, read_start, read_text
 from armybuilder.formats.source import Place, Source, parse_toml
 from armybuilder.formats.toml_lines import LineMap
 from armybuilder.model.catalog import Catalog
@@ -22,6 +22,7 @@ from armybuilder.model.report import InputError
 from armybuilder.resources import bundled_catalogs
 
 if TYPE_CHECKING:
+    from armybuilder.formats.battlescribe.folder import DataFolder
     from armybuilder.formats.catalog.spec import CatalogSpec
 
 
@@ -72,12 +73,12 @@ def _bundled(catalog_id: str) -> Catalog:
     return compile_catalog(open_draft(catalog_id, Path()))
 
 
-def _house_source(path: Path, draft: Draft) -> Source:
+def _house_source(path: Path, draft: Draft | None) -> Source:
     from armybuilder.formats.catalog.house_sheet import sheet_source
 
     try:
         text = read_text(path).text
-        if path.suffix.lower() in (".csv", ".tsv"):
+        if draft and path.suffix.lower() in (".csv", ".tsv"):
             return sheet_source(text, str(path), draft)
         return parse_toml(text, str(path))
     except InputError as error:
@@ -85,8 +86,11 @@ def _house_source(path: Path, draft: Draft) -> Source:
 
 
 class Library:
-    def __init__(self, house: Path | None = None) -> None:
+    def __init__(self, house: Path | None = None, data: Path | None = None) -> None:
         self.house = house
+        self.data = data
+        self._under_house: dict[Catalog, Catalog] = {}
+        self._folders: dict[Path | None, DataFolder] = {}
         self._open: dict[tuple[str, Path | None], Catalog] = {}
 
     @staticmethod
@@ -109,8 +113,40 @@ class Library:
             return _bundled(bundled)
         key = bundled or str(catalog_path(reference, folder)), house_path
         if key not in self._open:
-            self._open[key] = self._compile(open_draft(reference, folder), house_path)
+            path = None if bundled else self._located(catalog_path(reference, folder))
+            if path and is_foreign(read_start(path)):
+                data = self.data_folder(path.parent)
+                self._open[key] = self._housed(data.catalog(data.at(path)), house_path)
+            else:
+                self._open[key] = self._compile(open_draft(reference, folder), house_path)
         return self._open[key]
+
+    def _located(self, path: Path) -> Path:
+        """With a data folder, a catalogue that has moved is looked for there."""
+        moved = self.data / path.name if self.data else path
+        return moved if os.path.lexists(moved) else path
+
+    def data_folder(self, beside: Path | None = None) -> DataFolder:
+        from armybuilder.formats.battlescribe.folder import DataFolder
+
+        if beside not in self._folders:
+            self._folders[beside] = DataFolder(*dict.fromkeys(filter(None, [self.data, beside])))
+        return self._folders[beside]
+
+    def roster_catalog(self, catalog: Catalog) -> Catalog:
+        """A roster names no house file, but an organiser's still applies."""
+        if catalog not in self._under_house:
+            self._under_house[catalog] = self._housed(catalog, self.house)
+        return self._under_house[catalog]
+
+    def _housed(self, catalog: Catalog, house_path: Path | None) -> Catalog:
+        if house_path is None:
+            return catalog
+        from armybuilder.formats.catalog.house import read_house, refuse_figures, with_house
+
+        house = read_house(_house_source(house_path, None))
+        refuse_figures(house)
+        return with_house(catalog, house, imposed=self.house is not None)
 
     def _compile(self, draft: Draft, house_path: Path | None) -> Catalog:
         if house_path is None:

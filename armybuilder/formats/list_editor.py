@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 import tomlrt
 
-from armybuilder.formats.files import Text, decode, read_bytes, write_file
+from armybuilder.formats.files import Text, decode, is_foreign, read_bytes, write_file
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_writer import force_data, list_data, pick_data, toml_pair
 from armybuilder.formats.loading import parse_list
@@ -41,7 +41,7 @@ class ListFile(NamedTuple):
 
 def open_list_file(path: Path, library: Library) -> ListFile:
     data = read_bytes(path)
-    if data.lstrip()[:1] in (b"{", b"<") or data.startswith(b"PK\x03\x04"):
+    if is_foreign(data):
         message = "only a TOML list can be edited; `armybuilder import` makes one from this file"
         raise InputError.of(message, "bad-file", str(path))
     text = decode(data, str(path))

@@ -9,7 +9,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
-from armybuilder.formats.files import decode, read_bytes
+from armybuilder.formats.files import decode, is_roster, read_bytes, read_start
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_reader import read_list
 from armybuilder.formats.source import Source, parse_toml
@@ -20,7 +20,19 @@ NOT_A_LIST = "not-a-list"
 
 
 def load_list(path: Path, library: Library) -> ArmyList:
+    if is_roster(read_start(path)):
+        from armybuilder.formats.battlescribe.documents import LARGEST_DATA
+
+        return load_roster(read_bytes(path, LARGEST_DATA), str(path), library)
     return parse_list(decode(read_bytes(path), str(path)).text, str(path), library)
+
+
+def load_roster(data: bytes, file: str, library: Library) -> ArmyList:
+    from armybuilder.formats.battlescribe.documents import document_text
+    from armybuilder.formats.battlescribe.roster_reader import read_roster
+
+    folder = library.data_folder() if library.data else None
+    return read_roster(document_text(data, file), file, folder, library.roster_catalog)
 
 
 def parse_list(text: str, file: str, library: Library) -> ArmyList:
@@ -49,5 +61,5 @@ def files_in(folder: Path) -> Iterator[Path]:
     for parent, folders, names in os.walk(folder):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
-            if name.lower().endswith(".toml") and not name.startswith("."):
+            if name.lower().endswith((".toml", ".ros", ".rosz")) and not name.startswith("."):
                 yield Path(parent, name)

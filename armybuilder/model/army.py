@@ -60,6 +60,8 @@ class ArmyList:
     ready: bool = False
     waive: tuple[str, ...] = ()
     collection: tuple[Owned, ...] | None = None
+    verbatim: bool = False  # its picks are complete as they stand: nothing is implied or split
+    stored_totals: tuple[tuple[str, Number], ...] = ()  # what another program worked out
     file: str = field(default="", compare=False)
     line_of: Callable[[Where], int | None] = field(default=_nowhere, compare=False, repr=False)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from armybuilder.model.entries import Entry, Keyword, Stat
+from armybuilder.model.entries import Entry, Info, Keyword, KeywordUse, Stat
 from armybuilder.model.names import NameIndex
 from armybuilder.model.numbers import Number
 from armybuilder.model.options import Option, index_options
@@ -45,7 +45,7 @@ class ForceType:
     budget: Value | None = None
     notation: str = ""
     children: Sequence[ForceType] = ()
-    quotas: tuple[Entry, ...] = ()  # rules on whole slots or keywords, with their modifiers
+    quotas: Sequence[Entry] = ()  # rules on whole slots or keywords, with their modifiers
 
     @cached_property
     def slot_index(self) -> NameIndex[Slot]:
@@ -54,6 +54,11 @@ class ForceType:
     @cached_property
     def slot_by_keyword(self) -> dict[str, Slot]:
         return {slot.keyword: slot for slot in reversed(self.slots) if slot.keyword}
+
+    def slot_for(self, keywords: Sequence[KeywordUse]) -> Slot:
+        """The last slot takes what has no primary keyword, or one that the force lacks."""
+        primary = next((use.id for use in keywords if use.primary), "")
+        return self.slot_by_keyword.get(primary, self.slots[-1])
 
     def slot(self, slot_id: str) -> Slot:
         return next((slot for slot in self.slots if slot.id == slot_id), Slot(slot_id, slot_id))
@@ -93,6 +98,14 @@ class Owned(NamedTuple):
     copies: int
 
 
+class System(NamedTuple):
+    """The game that a catalog of one faction belongs to."""
+
+    id: str
+    name: str
+    version: str
+
+
 class House(NamedTuple):
     """What a house file decides, apart from the figures that it lays over the catalog."""
 
@@ -125,6 +138,10 @@ class Catalog:
     sources: Mapping[str, str] = field(default_factory=dict)
     unspent_name: str = "Unspent"
     house: House | None = None
+    info: Sequence[Info] = ()  # rules that every force has
+    system: System | None = None
+    files_by_keyword: bool = False  # a pick's slot follows from its primary keyword
+    copies_stand_apart: bool = False  # each copy of a unit is a pick of its own
 
     @cached_property
     def root(self) -> Option:
@@ -174,12 +191,15 @@ class Catalog:
 
     def slots_of(self, option: Option, force_type: ForceType) -> list[Slot]:
         """The slots of a force in which a top-level option belongs."""
-        if not force_type.slot_by_keyword:
-            return [slot for slot in force_type.slots if slot.id in option.entry.slots]
-        primary = next((use.id for use in option.keywords if use.primary), "")
-        return [force_type.slot_by_keyword.get(primary, force_type.slots[-1])]
+        if self.files_by_keyword:
+            return [force_type.slot_for(option.keywords)]
+        return [slot for slot in force_type.slots if slot.id in option.entry.slots]
+
+    def stands_apart(self, option: Option, is_nested: bool) -> bool:
+        return self.copies_stand_apart and (not is_nested or option.has_own_choices())
 
     def placements(self, force_type: ForceType) -> list[tuple[Option, Slot]]:
         """Each top-level option with each slot that takes it, slot by slot."""
         pairs = [(o, slot) for o in self.root.choices for slot in self.slots_of(o, force_type)]
-        return sorted(pairs, key=lambda pair: force_type.slots.index(pair[1]))
+        order = {slot.id: place for place, slot in enumerate(force_type.slots)}
+        return sorted(pairs, key=lambda pair: order[pair[1].id])

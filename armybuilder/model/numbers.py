@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import math
 import operator
+import re
 from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 Number: TypeAlias = int | Fraction
@@ -42,6 +44,15 @@ def exact(value: int | Fraction | Decimal) -> Number:
         return value
     fraction = Fraction(value)
     return fraction.numerator if fraction.denominator == 1 else fraction
+
+
+@lru_cache(maxsize=1 << 12)
+def parse(text: str) -> Number | None:
+    """A number as a program writes it, such as "5.0" or "-1.0E9"."""
+    is_number = re.fullmatch(
+        r"[-+]?(\d{1,20}\.?\d{0,30}|\.\d{1,30})([eE][-+]?\d{1,2})?", text.strip(), re.ASCII
+    )
+    return exact(Decimal(text)) if is_number else None
 
 
 def edges(amount: Amount) -> tuple[Edge, Edge]:

@@ -10,7 +10,7 @@ from functools import cached_property
 
 from armybuilder.model.entries import Entry, Info, KeywordUse
 from armybuilder.model.names import NameIndex
-from armybuilder.model.numbers import Amount, add, multiply
+from armybuilder.model.numbers import Amount, add, known_part, multiply
 from armybuilder.model.report import InputError
 from armybuilder.model.rules import Comparison, Figure, Query, Rule, path_tag
 
@@ -40,6 +40,8 @@ class Option:
         self.collective = target.collective or entry.collective
         self.rules = target.rules + entry.rules if entry.target else target.rules
         self.modifiers = target.modifiers + entry.modifiers if entry.target else target.modifiers
+        self.page = target.page or entry.page
+        self.publication = target.publication or entry.publication
         self.ids = (target.id, entry.id)
 
     def __repr__(self) -> str:
@@ -111,6 +113,34 @@ class Option:
     @cached_property
     def index(self) -> NameIndex[Option]:
         return index_options(self.choices)
+
+    @cached_property
+    def by_path(self) -> dict[str, Option]:
+        return {option.path: option for option in reversed(self.choices)}
+
+    def has_own_choices(self, depth: int = 0) -> bool:
+        """Whether two copies could differ: something visible beneath it is not collective."""
+        visible = (option for option in self.choices if not option.hidden)
+        return depth < DEEPEST_PRICED and any(
+            not o.collective or o.has_own_choices(depth + 1) for o in visible
+        )
+
+    @cached_property
+    def plain_minimums(self) -> tuple[Rule, ...]:
+        """The rules that can ask for a number of copies of this option."""
+        changed = {modifier.field for modifier in self.modifiers}
+        return tuple(
+            rule
+            for rule in self.rules
+            if rule.severity == "error"
+            and isinstance(test := rule.test, Comparison)
+            and test.op in (">=", "==")
+            and isinstance(test.left, Query)
+            and test.left.measure == "count"
+            and (test.left.match.relative or test.left.match.tag in self.ids)
+            and isinstance(test.right, Figure)
+            and (known_part(test.right.value) > 0 or test.right.key in changed)
+        )
 
     @cached_property
     def order(self) -> dict[Option, int]:

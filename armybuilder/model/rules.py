@@ -62,7 +62,8 @@ class Query:
     """Measures the matching picks within a scope, as seen from a holder.
 
     A scope is self, parent, pick (the top-level one), slot, force, list, ancestor, or a tag, which
-    means the nearest of the holder and its ancestors with that tag.
+    means the nearest of the holder and its ancestors with that tag. Tags may be joined by
+    "|", and a leading "^" looks above the holder first.
     """
 
     measure: Measure
@@ -121,10 +122,11 @@ class Fact:
     """A plain question.
 
     "is": the scope itself matches. "limited": the list limits `key`. "ready": the force is a
-    ready one. "before": the pick comes before the one that asks. "unsupported": nobody can say.
+    ready one. "before": the pick comes before the one that asks. "shown": it is not hidden.
+    "unsupported": nobody can say.
     """
 
-    kind: Literal["is", "limited", "ready", "before", "unsupported"]
+    kind: Literal["is", "limited", "ready", "before", "shown", "unsupported"]
     key: str = ""
     match: Filter = EVERYTHING
     scope: str = "self"

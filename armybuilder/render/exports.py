@@ -9,6 +9,7 @@ from armybuilder.engine.canonical import tidied
 from armybuilder.engine.check import Checked
 from armybuilder.formats.list_writer import list_data, to_toml
 from armybuilder.model.numbers import plain
+from armybuilder.model.report import InputError
 from armybuilder.render.shared_csv import to_csv
 from armybuilder.render.shared_text import to_bbcode, to_markdown, to_text
 
@@ -32,3 +33,10 @@ EXPORTS: dict[str, Callable[[Checked], str]] = {
     "bbcode": to_bbcode,
     "csv": to_csv,
 }
+
+
+def export_text(checked: Checked, form: str) -> str:
+    if not checked.roster.army.catalog_ref and form in ("toml", "json"):
+        message = "a roster becomes a list only with its game's data; name its folder with --data"
+        raise InputError.of(message, "missing-data", checked.report.file)
+    return EXPORTS[form](checked)

@@ -19,13 +19,13 @@ from armybuilder.engine.findings import (
     pick_rules,
 )
 from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.trials import gap, with_force, with_pick
 from armybuilder.engine.wording import is_shortfall, message_of
 from armybuilder.model.army import Force, Pick
 from armybuilder.model.catalog import ForceType, Slot
 from armybuilder.model.numbers import Amount, Edge, add, divide
 from armybuilder.model.options import Option
 from armybuilder.model.rules import Fact, Filter, Query, Rule, parts_of, queries_in
-from armybuilder.solve.trials import gap, with_force, with_pick
 
 
 class Objection(NamedTuple):

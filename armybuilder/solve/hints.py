@@ -15,11 +15,11 @@ from armybuilder.engine.editing import Edit
 from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.findings import Finding, findings, judge
 from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.trials import with_pick, without_one
 from armybuilder.engine.wording import force_title, full_title, is_shortfall
 from armybuilder.model.army import Pick
 from armybuilder.model.numbers import Unknown, known_part, show
 from armybuilder.model.rules import TOP_LEVEL, queries_in, slot_tag
-from armybuilder.solve.trials import with_pick, without_one
 
 # Trials times picks. Hints are a courtesy, so a large list gets fewer instead of a slow check.
 EFFORT = 4000

@@ -12,6 +12,7 @@ from armybuilder.engine.findings import is_hidden
 from armybuilder.engine.modify import ghost_of
 from armybuilder.engine.resolve import written_name
 from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.trials import with_force
 from armybuilder.engine.wording import force_title, node_title
 from armybuilder.model.army import ArmyList, Force, Pick
 from armybuilder.model.catalog import ForceType, Slot
@@ -20,7 +21,6 @@ from armybuilder.model.numbers import Number
 from armybuilder.model.options import Option
 from armybuilder.model.report import InputError
 from armybuilder.solve.choices import Chooser
-from armybuilder.solve.trials import with_force
 
 INSIDE = ">"  # "Sergeant > Axe" is the Axe of the Sergeant
 

@@ -75,6 +75,15 @@ def overlay(draft: Draft, house: HouseTables) -> None:
             merger.lay(section, table)
 
 
+def refuse_figures(house: HouseTables) -> None:
+    for section in ("keyword", "entry", "option", "group", "reference", "rule"):
+        if section in house.spec:
+            message = (
+                f"[[{section}]] can be laid over a TOML catalog only, not over BattleScribe data"
+            )
+            house.source.fault((section,), message, "bad-house")
+
+
 def _require_game(house: HouseTables, *names: str) -> None:
     meant = house.spec.get("catalog")
     if meant and not {fold(meant), fold(Path(meant).stem)} & set(map(fold, names)):
@@ -180,7 +189,7 @@ class _Merger:
 def with_house(catalog: Catalog, house: HouseTables, *, imposed: bool) -> Catalog:
     """Adds what a house file decides about whole lists: limits, bans, waivers and severities."""
     spec, top = house.spec, Place(house.source)
-    _require_game(house, catalog.id, catalog.name)
+    _require_game(house, catalog.id, catalog.name, *(catalog.system or ())[:2])
     bans = [
         _ban(name, catalog, house, top.at("ban", n)) for n, name in enumerate(spec.get("ban", ()))
     ]

@@ -1,0 +1,1 @@
+"""Reads BattleScribe and New Recruit files into the model, and writes rosters."""

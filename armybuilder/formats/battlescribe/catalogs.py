@@ -1,0 +1,233 @@
+"""Makes a catalog of one catalogue, those that it links to, and their game system."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property, partial
+from xml.etree.ElementTree import Element
+
+from armybuilder.formats.battlescribe.data_file import ENTRIES, DataFile, costs_of, tidy
+from armybuilder.formats.battlescribe.documents import flag, items
+from armybuilder.formats.list_spec import FORCE_KEYS
+from armybuilder.model.catalog import Catalog, CostType, ForceType, Slot, System
+from armybuilder.model.entries import Entry, Keyword
+from armybuilder.model.lazy import Lazy
+from armybuilder.model.names import fold, slug
+from armybuilder.model.numbers import parse
+
+OTHER = Slot("other", "Other")
+_POINTS = ("pts", "points", "pt", "point(s)")
+
+
+def cost_types(elements: Iterable[Element]) -> tuple[CostType, ...]:
+    """The one that players call points comes first."""
+    found: dict[str, CostType] = {}
+    for element in elements:
+        cost_id, limit = (
+            element.get("typeId") or element.get("id", ""),
+            parse(element.get("defaultCostLimit") or "-1"),
+        )
+        name = tidy(element.get("name")) or cost_id
+        name += (
+            f" ({cost_id})"
+            if any(c.name == name and c.id != cost_id for c in found.values())
+            else ""
+        )
+        found.setdefault(
+            cost_id,
+            CostType(
+                cost_id,
+                name,
+                None if limit is None or limit < 0 else limit,
+                flag(element, "hidden"),
+            ),
+        )
+    return tuple(sorted(found.values(), key=lambda cost: fold(cost.name) not in _POINTS))
+
+
+def slots_for(categories: Iterable[tuple[str, str]]) -> tuple[Slot, ...]:
+    """A slot for each category, by id and name, and one for what belongs to none of them."""
+    slots, taken = [], {*FORCE_KEYS, "force", OTHER.id, ""}
+    for category, name in dict(categories).items():
+        key = slug(name) or "slot"
+        while fold(key) in taken:
+            key += "-slot"
+        taken.add(fold(key))
+        slots.append(Slot(key, name, keyword=category))
+    return (*slots, OTHER)
+
+
+class _Shared(Mapping[str, Entry]):
+    """Link targets, compiled on demand."""
+
+    def __init__(self, file: DataFile) -> None:
+        self._file = file
+
+    def __getitem__(self, wanted: str) -> Entry:
+        found = self._file.find(wanted)
+        if found is None or found[1].tag not in ("selectionEntry", "selectionEntryGroup"):
+            raise KeyError(wanted)
+        return found[0].entry(found[1])
+
+    def __iter__(self) -> Iterator[str]:
+        wrappers = ("sharedSelectionEntries", "sharedSelectionEntryGroups")
+        return (e.get("id", "") for file in self._file.family for e in items(file.root, *wrappers))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class _Builder:
+    def __init__(self, file: DataFile) -> None:
+        self.file = file
+        self.system = file.family[-1]
+        self._forces: dict[Element, ForceType] = {}
+
+    @cached_property
+    def imported(self) -> list[DataFile]:
+        """The linked catalogues whose own top-level entries are on offer too."""
+        by_id, found = {file.id: file for file in self.file.family}, [self.file]
+        for file in found:
+            for link in items(file.root, "catalogueLinks"):
+                other = by_id.get(link.get("targetId", ""))
+                if (
+                    other
+                    and other not in found
+                    and (file.imports_all or flag(link, "importRootEntries"))
+                ):
+                    found.append(other)
+        return found[1:]
+
+    def entries(self) -> Iterator[Entry]:
+        for file in dict.fromkeys([self.file, self.system]):
+            yield from map(file.entry, items(file.root, *ENTRIES))
+        for file in self.imported:
+            roots = items(file.root, *ENTRIES)
+            yield from (file.entry(e) for e in roots if file.imports_all or flag(e, "import"))
+
+    @cached_property
+    def categories(self) -> dict[str, tuple[DataFile, Element]]:
+        family = reversed(self.file.family)
+        return {
+            e.get("id", ""): (file, e)
+            for file in family
+            for e in items(file.root, "categoryEntries")
+        }
+
+    def force_types(self, file: DataFile, parent: Element) -> Iterator[ForceType]:
+        for element in items(parent, "forceEntries", "forceEntryLinks"):
+            found = (
+                file.find(element.attrib["targetId"])
+                if "targetId" in element.attrib
+                else (file, element)
+            )
+            if found:
+                if element not in self._forces:
+                    self._forces[element] = self._force_type(
+                        *found, None if found[1] is element else element
+                    )
+                yield self._forces[element]
+
+    def _force_type(self, file: DataFile, element: Element, link: Element | None) -> ForceType:
+        parts = [element] if link is None else [element, link]
+        own_id, name = element.get("id", ""), tidy(element.get("name"))
+        behaviours = [file.behaviour(part, own_id) for part in parts]
+        links = [inner for part in parts for inner in items(part, "categoryLinks")]
+        entry = Entry(
+            own_id,
+            name,
+            "force",
+            costs={cost: value for part in parts for cost, value in costs_of(part).items()},
+            rules=tuple(rule for rules, _ in behaviours for rule in rules),
+            modifiers=tuple(modifier for _, modifiers in behaviours for modifier in modifiers),
+            info=Lazy(partial(file.info, element)),
+            hidden=any(flag(part, "hidden") for part in parts),
+            page=element.get("page", ""),
+            publication=element.get("publicationId", ""),
+        )
+        targets = (inner.get("targetId", "") for inner in links)
+        names = (tidy(inner.get("name")) for inner in links)
+        return ForceType(
+            own_id if link is None else f"{link.get('id')}::{own_id}",
+            name,
+            entry,
+            slots_for((t, self.file.name_of(t, n)) for t, n in zip(targets, names, strict=True)),
+            children=Lazy(
+                lambda: (kind for part in parts for kind in self.force_types(file, part))
+            ),
+            quotas=Lazy(partial(self._quotas, file, links)),
+        )
+
+    def _quotas(self, file: DataFile, links: list[Element]) -> Iterator[Entry]:
+        """The limits on each category in a force: the category's own, and those of its link."""
+        by_target: dict[str, list[Element]] = {}
+        for link in links:
+            by_target.setdefault(link.get("targetId", ""), []).append(link)
+        limited = (
+            c for c, (_, e) in self.categories.items() if e.find("constraints/*") is not None
+        )
+        for category in dict.fromkeys([*by_target, *limited]):
+            own = [self._category(category)] if category in self.categories else []
+            parts = [*own, *(_quota(file, link, category) for link in by_target.get(category, ()))]
+            if rules := tuple(rule for part in parts for rule in part.rules):
+                modifiers = tuple(modifier for part in parts for modifier in part.modifiers)
+                hidden = any(part.hidden for part in parts)
+                yield Entry(
+                    category,
+                    parts[0].name,
+                    "category",
+                    rules=rules,
+                    modifiers=modifiers,
+                    hidden=hidden,
+                )
+
+    def _category(self, category: str) -> Entry:
+        file, element = self.categories[category]
+        if element not in file.quotas:
+            file.quotas[element] = _quota(file, element, category)
+        return file.quotas[element]
+
+
+def _quota(file: DataFile, element: Element, category: str) -> Entry:
+    rules, modifiers = file.behaviour(element, category)
+    return Entry(
+        category,
+        tidy(element.get("name")),
+        rules=rules,
+        modifiers=modifiers,
+        hidden=flag(element, "hidden"),
+    )
+
+
+def build_catalog(file: DataFile) -> Catalog:
+    builder = _Builder(file)
+    system = builder.system
+    sources = list(dict.fromkeys([system, file, *builder.imported]))
+    own = list(dict.fromkeys([file, system]))
+    keywords = {
+        category: Keyword(
+            category, tidy(element.get("name")), "category", hidden=flag(element, "hidden")
+        )
+        for category, (_, element) in builder.categories.items()
+    }
+    publications = (p for source in own for p in items(source.root, "publications"))
+    return Catalog(
+        file.id,
+        file.name,
+        file.root.get("revision", ""),
+        cost_types(c for source in reversed(file.family) for c in items(source.root, "costTypes")),
+        Lazy(
+            lambda: (
+                kind for source in sources for kind in builder.force_types(source, source.root)
+            )
+        ),
+        Lazy(builder.entries),
+        _Shared(file),
+        keywords,
+        description=f"BattleScribe data for {system.name}.",
+        sources={p.get("id", ""): tidy(p.get("name")) for p in publications},
+        info=Lazy(lambda: (info for source in own for info in source.info(source.root))),
+        system=System(system.id, system.name, system.root.get("revision", "")),
+        files_by_keyword=True,
+        copies_stand_apart=True,
+    )

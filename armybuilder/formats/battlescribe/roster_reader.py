@@ -1,0 +1,212 @@
+"""Reads a roster as a list. Only its inputs are taken; costs and the like are worked out anew."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from xml.etree.ElementTree import Element
+from xml.parsers import expat
+
+from armybuilder.formats.battlescribe.data_file import costs_of, tidy
+from armybuilder.formats.battlescribe.documents import items, parse_document, plain_xml
+from armybuilder.formats.battlescribe.folder import DataFolder
+from armybuilder.formats.battlescribe.stored import stored_catalog
+from armybuilder.formats.files import relative_reference
+from armybuilder.model.army import (
+    DEEPEST_NESTING,
+    MOST_COPIES,
+    MOST_PICKS,
+    ArmyList,
+    Force,
+    Pick,
+    Where,
+)
+from armybuilder.model.catalog import Catalog, ForceType, Limit
+from armybuilder.model.numbers import known, parse
+from armybuilder.model.options import Option
+from armybuilder.model.report import InputError
+
+Housed = Callable[[Catalog], Catalog]
+_PARTS = ("force", "selection")
+
+
+class _Lines:
+    """The line of each force and selection, by its place in the file. Scanned when first asked."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._lines: list[int] | None = None
+
+    def __call__(self, where: Where) -> int | None:
+        if self._lines is None:
+            lines = self._lines = []
+            if self._text.lstrip()[:1] != "{":
+                parser = expat.ParserCreate()
+                parser.StartElementHandler = lambda tag, _: (
+                    lines.append(parser.CurrentLineNumber)
+                    if tag.rpartition(":")[2] in _PARTS
+                    else None
+                )
+                parser.Parse(plain_xml(self._text, ""), True)
+        place = where[0] if where else None
+        return self._lines[place] if isinstance(place, int) and place < len(self._lines) else None
+
+
+def read_roster(text: str, file: str, folder: DataFolder | None, housed: Housed) -> ArmyList:
+    """With no data folder, the roster's own stored results stand in for a catalog."""
+    root = parse_document(text, file)
+    if root.tag != "roster":
+        raise InputError.of("this is not a list or a roster", "not-a-list", file)
+    return _Reader(root, file, folder, _Lines(text), housed).army()
+
+
+class _Reader:
+    def __init__(
+        self, root: Element, file: str, folder: DataFolder | None, lines: _Lines, housed: Housed
+    ) -> None:
+        self.housed = housed
+        self.root = root
+        self.file = file
+        self.folder = folder
+        self.lines = lines
+        self.places = {e: n for n, e in enumerate(e for e in root.iter() if e.tag in _PARTS)}
+        if len(self.places) > MOST_PICKS:
+            raise InputError.of(
+                f"the roster has over {MOST_PICKS:,} selections", "size-limit", file
+            )
+        self._check_depth(root, 0)
+        self.stored = None if folder else stored_catalog(root, self.places)
+
+    def _fault(self, element: Element, message: str, rule: str) -> InputError:
+        return InputError.of(message, rule, self.file, self.lines((self.places.get(element, "?"),)))
+
+    def _check_depth(self, element: Element, depth: int) -> None:
+        if depth > DEEPEST_NESTING:
+            raise self._fault(element, "the roster nests too deeply", "size-limit")
+        for inner in items(element, "forces", "selections"):
+            if inner not in self.places:
+                raise self._fault(element, f"unexpected element <{inner.tag[:30]}>", "bad-value")
+            self._check_depth(inner, depth + 1)
+
+    def _catalog(self, force: Element | None) -> tuple[Catalog, str]:
+        if self.folder is None:
+            assert self.stored
+            return self.housed(self.stored), ""
+        owner, kind = (self.root, "gameSystem") if force is None else (force, "catalogue")
+        name = f'the {"game system" if force is None else kind} "{tidy(owner.get(f"{kind}Name"))}"'
+        data = self.folder.by_id(owner.get(f"{kind}Id", ""), name, "the roster")
+        return self.housed(self.folder.catalog(data)), relative_reference(
+            Path(data.file), Path(self.file).parent
+        )
+
+    def army(self) -> ArmyList:
+        elements = list(items(self.root, "forces"))
+        first = elements[0] if elements else None
+        catalog, reference = self._catalog(first)
+        totals = ((cost, known(value)) for cost, value in costs_of(self.root).items())
+        return ArmyList(
+            catalog,
+            reference,
+            tuple(self._force(element, None, catalog) for element in elements),
+            name=self.root.get("name", ""),
+            notes=self.root.findtext("customNotes") or "",
+            catalog_version=""
+            if first is None or self.stored
+            else first.get("catalogueRevision", ""),
+            limits=tuple(self._limits(catalog)),
+            verbatim=True,
+            stored_totals=tuple((cost, total) for cost, total in totals if total is not None),
+            file=self.file,
+            line_of=self.lines,
+        )
+
+    def _limits(self, catalog: Catalog) -> Iterator[Limit]:
+        for element in items(self.root, "costLimits"):
+            cost_id, value = (
+                element.get("typeId") or element.get("costTypeId"),
+                parse(element.get("value", "-1")),
+            )
+            if value is None:
+                raise self._fault(element, "a cost limit is not a number", "bad-limit")
+            for cost in catalog.costs:
+                if cost.id == cost_id and (value >= 0 or cost.default_limit is not None):
+                    yield Limit("cost", cost.id, cost.name, None, value if value >= 0 else None)
+
+    def _type(self, element: Element, parent: ForceType | None, catalog: Catalog) -> ForceType:
+        wanted = str(self.places[element]) if self.stored else element.get("entryId", "")
+        near = parent.children if parent else catalog.force_types
+        last = wanted.rpartition("::")[2]
+        found = next((kind for kind in near if kind.id == wanted), None)
+        found = found or next(
+            (k for k in (*near, *catalog.all_force_types) if k.entry.id == last), None
+        )
+        if found is None:
+            raise self._fault(
+                element, f'the data has no force "{tidy(element.get("name"))}"', "unknown-force"
+            )
+        return found
+
+    def _force(self, element: Element, parent: ForceType | None, outer: Catalog) -> Force:
+        catalog, reference = self._catalog(element)
+        kind = self._type(element, parent, catalog)
+        return Force(
+            kind,
+            catalog,
+            tuple(self._picks(element, catalog.root)),
+            tuple(self._force(child, kind, catalog) for child in items(element, "forces")),
+            element.get("customName", ""),
+            "\n".join(self._notes(element)),
+            "" if catalog is outer else reference,
+            (self.places[element],),
+        )
+
+    def _notes(self, force: Element) -> Iterator[str]:
+        """A list has no place for the custom text of a category, so it joins the force's notes."""
+        yield from filter(None, [force.findtext("customNotes")])
+        for category in items(force, "categories"):
+            if texts := [
+                t for t in (category.get("customName"), category.findtext("customNotes")) if t
+            ]:
+                yield f"{tidy(category.get('name'))}: {'; '.join(texts)}"
+
+    def _picks(self, parent: Element, among: Option | None) -> Iterator[Pick]:
+        """With counts as the roster has them, in total; `_per_copy` shares them out."""
+        for element in items(parent, "selections"):
+            number = parse(element.get("number", "1"))
+            if not isinstance(number, int) or not 0 <= number <= MOST_COPIES:
+                raise self._fault(
+                    element, f"a selection's number is 0 to {MOST_COPIES:,}", "bad-value"
+                )
+            path = str(self.places[element]) if self.stored else element.get("entryId", "")
+            option = among and _option(among, path)
+            pick = Pick(
+                option.path if option else tidy(element.get("name")) or path or "?",
+                number,
+                label=element.get("customName", ""),
+                notes=element.findtext("customNotes") or "",
+                options=tuple(self._picks(element, option)),
+                where=(self.places[element],),
+            )
+            yield from _per_copy(pick) if number else ()
+
+
+def _option(among: Option, path: str) -> Option | None:
+    """By its whole path, or else by its own id, which survives a change to the links."""
+    if path in among.by_path:
+        return among.by_path[path]
+    steps = path.split("::")
+    alike = [option for option in among.choices if option.entry.id == steps[-1]]
+    return max(
+        alike, key=lambda option: len(set(option.path.split("::")) & set(steps)), default=None
+    )
+
+
+def _per_copy(pick: Pick) -> Iterator[Pick]:
+    """Copies whose options do not share out evenly become picks of their own."""
+    ends = sorted({pick.count, *(option.count % pick.count for option in pick.options)} - {0})
+    for start, end in zip([0, *ends], ends, strict=False):
+        shares = ((o, o.count // pick.count + (start < o.count % pick.count)) for o in pick.options)
+        yield replace(
+            pick, count=end - start, options=tuple(replace(o, count=n) for o, n in shares if n)
+        )

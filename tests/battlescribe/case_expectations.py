@@ -1,0 +1,220 @@
+"""Compares a roster with a conformance case's expected state."""
+
+from armybuilder.engine.evaluate import cost_limit
+from armybuilder.engine.findings import findings
+from armybuilder.engine.profiles import profiles_of
+from armybuilder.model.numbers import multiply, parse
+from armybuilder.model.rules import queries_in
+
+# The keys by which the items of a list are paired up; other lists go by position.
+PAIRED_BY = {
+    "costs": ("typeId", "name"),
+    "costLimits": ("typeId", "name"),
+    "categories": ("entryId", "name"),
+    "publications": ("id", "name"),
+    "profiles": ("name",),
+    "rules": ("name",),
+    "characteristics": ("name",),
+}
+COUNTS = {
+    "forceCount": "forces",
+    "costCount": "costs",
+    "costLimitCount": "costLimits",
+    "selectionCount": "selections",
+    "childForceCount": "childForces",
+    "categoryCount": "categories",
+    "childCount": "children",
+}
+APART = ("engines", "errors", "errorsContain", "errorCount", "availableEntryCount")
+
+
+def shown(nodes):
+    """BattleScribe shows things by name."""
+    return sorted(nodes, key=lambda node: node.name.lower())
+
+
+def info_state(info):
+    cells = [{"name": c.stat.name, "typeId": c.stat.id, "value": c.value} for c in info.cells]
+    return {
+        "name": info.name,
+        "hidden": info.hidden,
+        "page": info.page,
+        "publicationId": info.publication,
+        "description": info.text,
+        "typeId": info.type_id,
+        "typeName": info.type_name,
+        "characteristics": cells,
+    }
+
+
+def common_state(node, label, notes):
+    infos = profiles_of(node)
+    return {
+        "name": node.name,
+        "hidden": node.hidden,
+        "page": node.page,
+        "publicationId": node.option.publication,
+        "publicationName": node.catalog.sources.get(node.option.publication, ""),
+        "customName": label,
+        "customNotes": notes,
+        "profiles": [info_state(info) for info in infos if info.type_name],
+        "rules": [info_state(info) for info in infos if not info.type_name],
+    }
+
+
+def category_state(category, name, primary=False):
+    return {"entryId": category, "name": name, "primary": primary, "profiles": [], "rules": []}
+
+
+def selection_state(node):
+    option, pick = node.option, node.pick
+    primary = next((use.id for use in node.keywords if use.primary), None)
+    names = {use.id: use.shown for use in node.keywords}
+    return {
+        **common_state(node, pick and pick.label, pick and pick.notes),
+        "entryId": option.path,
+        "entryGroupId": option.groups[-1].path if option.groups else "",
+        "type": option.entry.kind,
+        "number": node.number,
+        "children": [selection_state(child) for child in shown(node.children)],
+        "costs": [
+            {
+                "typeId": c.id,
+                "name": c.name,
+                "value": multiply(node.costs.get(c.id, 0), node.number),
+            }
+            for c in node.catalog.costs
+        ],
+        "categories": [category_state(c, name, c == primary) for c, name in names.items()],
+    }
+
+
+def force_state(node):
+    slots = [
+        category_state(slot.keyword, slot.name) for slot in node.spec.type.slots if slot.keyword
+    ]
+    return {
+        **common_state(node, node.spec.label, node.spec.notes),
+        "entryId": node.spec.type.id,
+        "catalogueId": node.catalog.id,
+        "catalogueName": node.catalog.name,
+        "selections": [selection_state(child) for child in shown(node.children)],
+        "childForces": [force_state(child) for child in shown(node.forces)],
+        "categories": [category_state("(No Category)", "Uncategorised"), *slots],
+        "publications": [{"id": key, "name": name} for key, name in node.catalog.sources.items()],
+    }
+
+
+def roster_state(session):
+    roster = session.roster
+    catalog = roster.army.catalog
+    priced = {
+        cost.get("typeId") for f in (session.system, *session.files) for cost in f.root.iter("cost")
+    }
+    limits = [(cost, cost_limit(roster, cost.id)) for cost in catalog.costs]
+    return {
+        "name": roster.army.name,
+        "gameSystemId": catalog.system.id,
+        "gameSystemName": catalog.system.name,
+        "forces": [force_state(force) for force in shown(roster.forces)],
+        "selections": [pick for force in roster.forces for pick in force.children],
+        "costs": [
+            {"typeId": c.id, "name": c.name, "value": roster.cost(c.id)}
+            for c in catalog.costs
+            if c.id in priced
+        ],
+        "costLimits": [
+            {"typeId": c.id, "name": c.name, "value": n} for c, n in limits if n is not None
+        ],
+    }
+
+
+def as_text(value):
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def compare(expected, actual, path):
+    if "hidden" in actual:
+        expected = {"hidden": False, **expected}
+    for key, wanted in expected.items():
+        if key in APART:
+            continue
+        found = len(actual[COUNTS[key]]) if key in COUNTS else actual.get(key)
+        if isinstance(wanted, list):
+            yield from compare_lists(wanted, found, key, f"{path}.{key}")
+        elif key == "value" and not isinstance(found, str):
+            if parse(str(wanted)) != found:
+                yield f"{path} is {found}, not {wanted}"
+        elif as_text(wanted) != as_text(found):
+            yield f"{path}.{key} is {found!r}, not {wanted!r}"
+
+
+def compare_lists(wanted, found, key, path):
+    if len(wanted) != len(found) and key != "characteristics":
+        yield f"{path} has {[item.get('name') for item in found]}, not {len(wanted)} items"
+        return
+    for place, item in enumerate(wanted):
+        by = next((name for name in PAIRED_BY.get(key, ()) if name in item), None)
+        partners = (
+            [other for other in found if other[by] == item[by]] if by else found[place : place + 1]
+        )
+        if partners:
+            yield from compare(item, partners[0], f"{path}[{place}]")
+        else:
+            yield f"{path} lacks {item}"
+
+
+def errors_of(roster):
+    """Each error as the cases name it: what it is on, and where it comes from."""
+    for rule, holder, passed in findings(roster):
+        if passed is not False or rule.severity != "error":
+            continue
+        query, option = next(iter(queries_in(rule.test)), None), holder.option
+        owner = option.link if option.link and rule in option.link.rules else option.entry
+        source = f"{owner.id}/{rule.id}"
+        if rule.id.startswith("limit-"):
+            yield "roster", f"costLimits/{query.field}"
+        elif query and query.measure == "forces":
+            alike = [f for f in roster.all_forces() if f.option.entry is option.entry]
+            yield from [("roster", source)] * (len(alike) or 1)
+        elif not holder.is_pick:
+            yield f"force {option.entry.id}", source
+        elif option.entry.kind == "category":
+            yield f"category {option.entry.id}", source
+        elif query and query.scope == "parent" and holder.parent.is_pick:
+            yield f"selection {holder.parent.option.entry.id}", source
+        elif not query or rule.test.op == "<=":
+            yield f"selection {option.entry.id}", source
+        elif query.scope == "parent":
+            yield f"category {holder.force.spec.type.slot(holder.slot).keyword}", source
+        else:
+            yield (
+                f"force {holder.force.option.entry.id}" if query.scope == "force" else "roster",
+                source,
+            )
+
+
+def error_differences(expected, roster):
+    errors = list(errors_of(roster))
+    if "errorCount" in expected and len(errors) != expected["errorCount"]:
+        yield f"{len(errors)} errors, not {expected['errorCount']}: {errors}"
+    for item in expected.get("errors") or expected.get("errorsContain") or ():
+        on = item.get("on", item.get(True))  # YAML 1.1 reads the key `on` as true
+        found = [
+            e
+            for e in errors
+            if f"{e[0]} ".startswith(f"{on} ") and item.get("from") in (None, e[1])
+        ]
+        if found:
+            errors.remove(found[0])
+        else:
+            yield f"no error on {on} from {item.get('from')}"
+    if errors and ("errors" in expected or not {"errorsContain", "errorCount"} & set(expected)):
+        yield f"unexpected errors {errors}"
+
+
+def differences(expected, session):
+    return [
+        *compare(expected, roster_state(session), "roster"),
+        *error_differences(expected, session.roster),
+    ]

@@ -1,0 +1,88 @@
+"""Prices real rosters, and takes each through TOML and .rosz: python rosters.py DIR [-v]
+
+DIR holds rosters/index.json, and xsd/Roster.xsd to check the exports against. -v prints problems.
+"""
+
+import json
+import sys
+import tempfile
+import zipfile
+from decimal import Decimal
+from pathlib import Path
+
+from click.testing import CliRunner
+from lxml import etree
+
+from armybuilder.cli.main import cli
+
+# Two selections of this roster store a lower PL than its data gives.
+KNOWN_DIFFERENCES = {"8e-tau": {"PL": 3}}
+
+
+def run(*arguments):
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    if result.exit_code == 2:
+        raise ValueError(result.output[:600])
+    return result.stdout
+
+
+def checked(*arguments):
+    return json.loads(run("check", "--json", *arguments), parse_float=Decimal)["lists"][0]
+
+
+def faults(item, folder, scratch, schema):
+    data, toml, rosz = (
+        folder / item["data"],
+        scratch / f"{item['name']}.toml",
+        scratch / f"{item['name']}.rosz",
+    )
+    run("import", folder / item["roster"], "--data", data, "-o", toml)
+    run("export", toml, "--to", "rosz", "-o", rosz)
+    reports = {
+        "roster": checked(folder / item["roster"], "--data", data),
+        "TOML": checked(toml),
+        "rosz": checked(rosz, "--data", data),
+    }
+    for problem in reports["roster"]["problems"] if "-v" in sys.argv else ():
+        print(
+            f"{item['name']}: {problem['severity']}: {problem['message']} "
+            f"[{problem['rule']}] {problem['working']}"
+        )
+    for form, report in reports.items():
+        for cost in item["costs"]:
+            name = cost["name"].strip()
+            allowed = (
+                cost["value"],
+                cost["value"] + KNOWN_DIFFERENCES.get(item["name"], {}).get(name, 0),
+            )
+            if report["totals"].get(name) not in allowed:
+                yield f"{form} has {report['totals'].get(name)} {name}, not {cost['value']}"
+        broken = [
+            {p["rule"] for p in r["problems"] if p["severity"] != "note"}
+            for r in (report, reports["roster"])
+        ]
+        if broken[0] != broken[1]:
+            yield f"{form} differs in the rules {broken[0] ^ broken[1]}"
+    if not schema.validate(etree.fromstring(zipfile.ZipFile(rosz).read("roster.ros"))):
+        yield f"the export is not valid: {schema.error_log.last_error}"
+
+
+def main(folder):
+    index = json.loads((folder / "rosters" / "index.json").read_text("utf-8"), parse_float=Decimal)
+    schema = etree.XMLSchema(etree.parse(folder / "xsd" / "Roster.xsd"))
+    failed = 0
+    with tempfile.TemporaryDirectory() as scratch:
+        for item in index:
+            try:
+                found = list(faults(item, folder, Path(scratch), schema))
+            except ValueError as error:
+                found = [str(error)]
+            if found:
+                failed += 1
+                print(f"FAILED {item['name']}: {'; '.join(found)}")
+    print(f"{len(index) - failed} passed, {failed} failed")
+    return 1 if failed else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve()) if len(sys.argv) > 1 else __doc__)
