@@ -36,7 +36,7 @@ def changed_number(old: Amount, modifier: Modifier, times: int) -> Amount:
         return ANYTHING
     with suppress(ZeroDivisionError):
         result = _rarer_arithmetic(op, Fraction(old), Fraction(value), times)
-        return ANYTHING if result is None or abs(result) > 10**30 else exact(result)
+        return ANYTHING if result is None or not -(10**30) < result < 10**30 else exact(result)
     return old
 
 

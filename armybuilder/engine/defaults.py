@@ -24,7 +24,8 @@ MOST_PARTS = 2000
 def choose(parent: Node, option: Option, *, guess: bool = True) -> Node:
     """Adds one copy with its compulsory parts; of a collective option, one for each model.
 
-    `guess` lets a group that must be filled, and names no default, take its cheapest member.
+    `guess` lets a group that must be filled, and names no default, take its cheapest member, and
+    passes over what is hidden. Without it, the data is followed to the letter.
     """
     each = parent.number
     there = next((child for child in parent.children if child.option is option), None)
@@ -44,7 +45,7 @@ def choose(parent: Node, option: Option, *, guess: bool = True) -> Node:
     return node
 
 
-def _lacking(parent: Node, option: Option) -> int:
+def _lacking(parent: Node, option: Option, hidden_too: bool) -> int:
     """How many more copies the option's minimum asks for."""
     holder = next((c for c in parent.children if c.option is option), None) or ghost_of(
         parent, option
@@ -58,7 +59,7 @@ def _lacking(parent: Node, option: Option) -> int:
             have, need = value_of(test.left, holder), value_of(test.right, holder)
             if not isinstance(have, Unknown) and not isinstance(need, Unknown):
                 lacking = max(lacking, -int((have - need) // 1))
-    return 0 if not lacking or is_hidden(holder) else min(lacking, MOST_PARTS)
+    return 0 if not lacking or (not hidden_too and is_hidden(holder)) else min(lacking, MOST_PARTS)
 
 
 def _has_room(parent: Node, option: Option) -> bool:
@@ -88,8 +89,8 @@ def complete(parent: Node, *, guess: bool = True) -> None:
     """Adds what the options of a pick or a force demand. Single options go before groups."""
     wanting = [option for option in parent.offers.offered if option.plain_minimums]
     for option in sorted(wanting, key=lambda o: (o.is_group, -len(o.groups) * o.is_group)):
-        if parent.is_pick or option.is_group or has_slot(parent, option):
-            for _ in range(_lacking(parent, option)):
+        if parent.is_pick or has_slot(parent, option):
+            for _ in range(_lacking(parent, option, not guess and not parent.is_pick)):
                 member = (
                     next(_members_for(parent, option, guess), None) if option.is_group else option
                 )

@@ -72,8 +72,6 @@ def stat_of(node: Node, stat: str) -> Amount:
 def cost_limit(holder: Node, cost: str) -> numbers.Number | None:
     army = holder.roster.army
     stated = [limit.high for limit in army.all_limits if (limit.kind, limit.id) == ("cost", cost)]
-    if not stated:
-        return next((c.default_limit for c in army.catalog.costs if c.id == cost), None)
     return min((high for high in stated if high is not None), default=None)
 
 
@@ -140,7 +138,7 @@ def _measure(query: Query, holder: Node) -> Amount:
         result = add(result, UNKNOWN)
     if query.per_copy and scope[0].number > 1 and query.measure in ("count", "cost", "sum"):
         result = divide(result, scope[0].number)
-    if not query.where:
+    if not query.where and roster.is_steady:
         roster.memo[key] = result
     return result
 

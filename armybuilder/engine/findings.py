@@ -127,7 +127,7 @@ def pick_rules(pick: Node) -> Iterator[tuple[Rule, Node]]:
     for rule in _each_rules(pick.catalog, pick.force.spec.type, pick.tags):
         yield rule, pick
     if pick.hidden:
-        yield HIDDEN, pick
+        yield _lenient(HIDDEN) if _is_unfiled(pick) else HIDDEN, pick
     for group in pick.option.groups:
         if (group.hidden or group.modifiers) and (ghost := ghost_of(pick.parent, group)).hidden:
             yield IN_HIDDEN_GROUP, ghost
@@ -203,8 +203,25 @@ def offered_rules(parent: Node) -> Iterator[tuple[Rule, Node]]:
 
 
 def has_slot(force: Node, option: Option) -> bool:
-    """A force cannot be asked for an entry that none of its slots takes."""
-    return any(slot.keyword for slot in force.catalog.slots_of(option, force.spec.type))
+    """A force cannot be asked for an entry whose primary keyword is none of its slots."""
+    has_primary = any(use.primary for use in option.keywords)
+    return not has_primary or bool(force.spec.type.slot_for(option.keywords).keyword)
+
+
+def _is_unfiled(node: Node) -> bool:
+    """A top-level pick with no primary keyword, where slots go by keyword."""
+    return (
+        node.top is node
+        and node.catalog.files_by_keyword
+        and node.option.entry.kind not in ("group", "category")
+        and not any(use.primary for use in node.keywords)
+    )
+
+
+@lru_cache(maxsize=1 << 10)
+def _lenient(rule: Rule) -> Rule:
+    text = "New Recruit checks this for an entry with no category, and BattleScribe does not"
+    return replace(rule, severity="warning", text=text)
 
 
 def offer_rules(parent: Node, option: Option, chosen: list[Node]) -> Iterator[tuple[Rule, Node]]:
@@ -212,7 +229,9 @@ def offer_rules(parent: Node, option: Option, chosen: list[Node]) -> Iterator[tu
         hidden = not chosen and is_hidden(holder)
         for rule in option.rules:
             if not hidden or (isinstance(rule.test, Comparison) and rule.test.op == "<="):
-                yield rule, holder
+                queries = queries_in(rule.test)
+                disputed = queries and queries[0].scope == "parent" and _is_unfiled(holder)
+                yield _lenient(rule) if disputed else rule, holder
 
 
 def is_hidden(node: Node) -> bool:

@@ -25,9 +25,15 @@ def list_rules(army: ArmyList) -> tuple[Rule, ...]:
     return _rules(army.catalog, army.all_limits, army.ready)
 
 
+def default_limits(catalog: Catalog) -> tuple[Limit, ...]:
+    """What the data suggests for a new list. A list that states no limit has none."""
+    limited = (cost for cost in catalog.costs if cost.default_limit is not None)
+    return tuple(Limit("cost", cost.id, cost.name, None, cost.default_limit) for cost in limited)
+
+
 def describe_limit(limit: Limit) -> str:
     if limit.high is None:
-        return "none" if limit.low is None else f"{show(limit.low)} or more"
+        return f"{show(limit.low or 0)} or more"
     if limit.low is None or limit.low == limit.high:
         return show(limit.high)
     return f"{show(limit.low)}-{show(limit.high)}"
@@ -35,13 +41,7 @@ def describe_limit(limit: Limit) -> str:
 
 @lru_cache(maxsize=256)
 def _rules(catalog: Catalog, limits: tuple[Limit, ...], ready: bool) -> tuple[Rule, ...]:
-    limited = {limit.id for limit in limits if limit.kind == "cost"}
-    defaults = [
-        Limit("cost", cost.id, cost.name, None, cost.default_limit)
-        for cost in catalog.costs
-        if cost.default_limit is not None and cost.id not in limited
-    ]
-    rules = [rule for limit in (*limits, *defaults) for rule in _limit_rules(limit, catalog)]
+    rules = [rule for limit in limits for rule in _limit_rules(limit, catalog)]
     if ready:
         rules.append(
             Rule(

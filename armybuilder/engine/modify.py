@@ -87,15 +87,20 @@ def _bears_on_verdict(modifier: Modifier, node: Node) -> bool:
 
 
 def _apply_keywords(node: Node) -> bool:
-    keywords, known = node.option.keywords, node.catalog.keywords
+    """A node starts again from its own keywords, and sees the others' as they now stand.
+
+    That lets data say "be the leader, if the force has none".
+    """
+    before, known = node.keywords, node.catalog.keywords
+    if before is not node.option.keywords:
+        node.set_keywords(node.option.keywords)
     for modifier, times in _active(node, KEYWORDS):
         if times:
             keyword = known.get(str(modifier.value))
-            keywords = changed_keywords(keywords, modifier, keyword.name if keyword else "")
-    changed = keywords != node.keywords
-    if changed:
-        node.set_keywords(keywords)
-    return changed
+            node.set_keywords(
+                changed_keywords(node.keywords, modifier, keyword.name if keyword else "")
+            )
+    return node.keywords != before
 
 
 def _apply_costs(node: Node) -> bool:
@@ -138,11 +143,14 @@ def _touched(nodes: Sequence[Node], phase: int) -> list[Node]:
     return [n for n in nodes if n.option.modifiers and _sorted(n.option, n.catalog).own[phase]]
 
 
-def _until_stable(nodes: list[Node], apply: Callable[[Node], bool], passes: int) -> None:
+def _until_stable(nodes: list[Node], apply: Callable[[Node], bool], passes: int) -> list[Node]:
+    """Gives the nodes that the last pass still changed."""
+    changed: list[Node] = []
     for _ in range(passes):
-        if not sum(map(apply, nodes)):
-            return
+        if not (changed := [node for node in nodes if apply(node)]):
+            break
         nodes[0].roster.forget()
+    return changed
 
 
 def _children_first(parent: Node) -> Iterator[Node]:
@@ -175,11 +183,22 @@ def settle(roster: Roster, only: Sequence[Node] | None = None) -> None:
         (*dict.fromkeys([*earlier, *(p for p in reaching if _phase(p[0], p[1].catalog) == phase)]),)
         for phase, earlier in enumerate(roster.reaching)
     )
-    _until_stable(_touched(nodes, KEYWORDS), _apply_keywords, MOST_PASSES)
+    roster.is_steady = False
+    restless = _until_stable(_touched(nodes, KEYWORDS), _apply_keywords, MOST_PASSES)
+    roster.is_steady = True
+    for node in restless:
+        node.doubts += ("categories that depend on each other in a circle",)
     priced = _touched(nodes, COSTS)
     own = (m for node in priced for m in _sorted(node.option, node.catalog).own[COSTS])
     circular = roster.reaching[COSTS] or any(map(_reads_costs, own))
-    _until_stable(priced, _apply_costs, MOST_PASSES if circular else 1)
+    unsettled = _until_stable(priced, _apply_costs, MOST_PASSES if circular else 1)
+    for node in unsettled if circular else ():
+        node.doubts += ("costs that depend on each other in a circle",)
+        changed = (
+            cost for cost, value in node.costs.items() if value != node.option.costs.get(cost)
+        )
+        node.costs = {**node.costs, **dict.fromkeys(changed, UNKNOWN)}
+        roster.forget()
     for node in _touched(nodes, REST):
         _apply_rest(node)
 

@@ -205,6 +205,7 @@ class Roster(Node):
         self.problems: list[Problem] = []  # found while resolving names
         self.has_unresolved = False
         self.has_modifiers = False
+        self.is_steady = True  # False while keywords are changing, when nothing may be remembered
         # For each phase, the modifiers that change other nodes than their holders.
         self.reaching: tuple[tuple[tuple[Modifier, Node], ...], ...] = ((), (), ())
         self.asking: Node = self  # whose condition is being tested, for "before"

@@ -130,7 +130,7 @@ def select(query: Query, match: Filter, scope: Scope) -> list[Node]:
     members = candidates(query, scope)
     if match.op != "has":
         return [node for node in members if matches(match, node.tags)]
-    if len(members) > 24 and query.measure != "forces":
+    if len(members) > 24 and query.measure != "forces" and scope[0].roster.is_steady:
         return _by_tag(scope, query.deep, query.child_forces).get(match.tag, _NOTHING)
     tag = match.tag
     return [node for node in members if tag in node.tags]

@@ -93,6 +93,8 @@ def _fill(template: str, finding: Finding) -> str:
             scope = scopes.find_scope(queries[0].scope, holder)
             return full_title(scope[0] if scope else holder.parent)
         titled = {"name": holder, "force": holder.force, "parent": holder.parent}
+        if key == "name" and not holder.is_pick and isinstance(test, Comparison):
+            return holder.name
         if key in titled:
             return node_title(titled[key])
         if key == "slot" and holder.is_pick:

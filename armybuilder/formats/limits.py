@@ -41,8 +41,6 @@ def parse_limit(key: str, value: object, catalog: Catalog) -> Limit:
         hint = _index(catalog).did_you_mean(key) or f"; a list can limit {keys}"
         raise ValueError(f'unknown limit "{key}"{hint}')
     limit = found[0]
-    if limit.kind == "cost" and value == "none":
-        return limit
     try:
         low, high = to_range(value, to_unsigned if limit.kind == "cost" else to_count)
     except ValueError as error:
@@ -65,7 +63,7 @@ def read_limits(table: Mapping[str, object], catalog: Catalog, place: Place) -> 
 
 def written_limit(limit: Limit) -> Number | str:
     if limit.high is None:
-        return "none" if limit.low is None else f"{show(limit.low)}+"
+        return f"{show(limit.low or 0)}+"
     if limit.low is None or (limit.low == limit.high and limit.kind == "forces"):
         return limit.high
     return f"{show(limit.low)}-{show(limit.high)}"

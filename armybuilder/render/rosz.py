@@ -153,17 +153,19 @@ def roster_element(checked: Checked) -> Element:
     if system is None:
         raise InputError.of("only a list on BattleScribe data can be a .rosz", file=army.file)
     root = _element(
-        "roster", id="0000-0000-0000-0000", name=army.name or "Unnamed list", battleScribeVersion="2.03",
-        gameSystemId=system.id, gameSystemName=system.name, gameSystemRevision=system.version, xmlns=NAMESPACE,
-    )  # fmt: skip
+        "roster",
+        id="0000-0000-0000-0000",
+        name=army.name or "Unnamed list",
+        battleScribeVersion="2.03",
+        gameSystemId=system.id,
+        gameSystemName=system.name,
+        gameSystemRevision=system.version,
+        xmlns=NAMESPACE,
+    )
     _wrap(root, "costs", (_cost("cost", c.name, c.id, roster.cost(c.id)) for c in costs))
     limits = ((c, cost_limit(roster, c.id)) for c in costs)
-    stated = ((c, limit) for c, limit in limits if limit is not None or c.default_limit is not None)
-    _wrap(
-        root,
-        "costLimits",
-        (_cost("costLimit", c.name, c.id, -1 if limit is None else limit) for c, limit in stated),
-    )
+    stated = (_cost("costLimit", c.name, c.id, limit) for c, limit in limits if limit is not None)
+    _wrap(root, "costLimits", stated)
     _wrap(root, "forces", map(_Writer().force, roster.forces))
     if army.notes:
         SubElement(root, "customNotes").text = _clean(army.notes)

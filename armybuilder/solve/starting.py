@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from armybuilder.engine.defaults import starting_force
+from armybuilder.engine.limits import default_limits
 from armybuilder.engine.resolve import resolve
 from armybuilder.engine.roster import Node
 from armybuilder.formats.files import relative_reference
@@ -19,7 +20,8 @@ from armybuilder.model.report import InputError
 
 
 def stated_limits(texts: Sequence[str], catalog: Catalog) -> tuple[Limit, ...]:
-    limits = {}
+    # Much data has a default of 0 where it means none.
+    limits = {(limit.kind, limit.id): limit for limit in default_limits(catalog) if limit.high}
     for text in texts:
         key, equals, value = text.partition("=")
         try:

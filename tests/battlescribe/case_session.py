@@ -6,6 +6,7 @@ from xml.etree.ElementTree import tostring
 
 from armybuilder.engine.check import Checked
 from armybuilder.engine.defaults import choose, complete
+from armybuilder.engine.limits import default_limits
 from armybuilder.engine.modify import settle
 from armybuilder.engine.resolve import resolve
 from armybuilder.formats.battlescribe.documents import element_of
@@ -69,7 +70,8 @@ class Session:
             for n, table in enumerate(tables, 1)
         ]
         self.files = files or [self.system]
-        self.roster = resolve(ArmyList(self.folder.catalog(self.files[0]), "data", name=name))
+        catalog = self.folder.catalog(self.files[0])
+        self.roster = resolve(ArmyList(catalog, "data", name=name, limits=default_limits(catalog)))
         self.outputs = {}
 
     def _input(self, value):
@@ -117,6 +119,11 @@ class Session:
         found = [o for o in choices if o.path == wanted] or [
             o for o in choices if wanted in o.path.split("::")
         ]
+        # BattleScribe's editor copies a collective choice to the parent's separate copies.
+        if found[0].collective and parent.is_pick and parent.parent.is_pick:
+            for twin in parent.parent.children:
+                if twin.option is parent.option and twin is not parent:
+                    choose(twin, found[0], guess=False)
         return choose(parent, found[0], guess=False)
 
     selectChildEntry = selectEntry

@@ -102,7 +102,16 @@ class DataFile:
     @cached_property
     def logic(self) -> LogicCompiler:
         source = f"{self.name}, revision {self.root.get('revision', '?')}"
-        return LogicCompiler(lambda word: self.find(word) is not None, self.cost_names, source)
+        kinds = (
+            kind
+            for file in self.family
+            for top in items(file.root, "forceEntries")
+            for kind in top.iter("forceEntry")
+        )
+        forces = {kind.get("id", "?") for kind in kinds}
+        return LogicCompiler(
+            lambda word: self.find(word) is not None, self.cost_names, forces, source
+        )
 
     def name_of(self, wanted: str, fallback: str = "") -> str:
         for file in self.family:

@@ -130,9 +130,12 @@ def _unsupported(feature: object) -> Fact:
 
 
 class LogicCompiler:
-    """`is_id` says whether a word is the id of something in the data; `costs` names cost types."""
+    """`is_id` says whether a word is an id in the data; `costs` and `forces` go by id too."""
 
-    def __init__(self, is_id: Callable[[str], bool], costs: dict[str, str], source: str) -> None:
+    def __init__(
+        self, is_id: Callable[[str], bool], costs: dict[str, str], forces: set[str], source: str
+    ) -> None:
+        self._forces = forces
         self._is_id = is_id
         self._costs = costs
         self._source = source
@@ -156,6 +159,8 @@ class LogicCompiler:
         self, element: Element, match: Filter, scope: str, per_copy: bool = False
     ) -> Value:
         field = element.get("field", "selections")
+        if field == "selections" and match.tag in self._forces:
+            field = "forces"  # real data asks after a kind of force in this way too
         if field.startswith("limit::"):
             return Figure(-1, "limit", field.removeprefix("limit::"))
         if field == "associations" or flag(element, "traverseAssociationGroup"):
@@ -166,6 +171,8 @@ class LogicCompiler:
         if measure == "cost" and not self._is_known(field):
             raise Unsupported(f'the field "{field}"')
         deep, forces = flag(element, "includeChildSelections"), flag(element, "includeChildForces")
+        # Data counts a roster's forces, nested ones too, without setting the flag.
+        forces |= (measure, scope) == ("forces", "list")
         return _query(
             measure, match, scope, field if measure == "cost" else "", deep, forces, per_copy
         )
@@ -333,7 +340,7 @@ class LogicCompiler:
     def constraints(
         self, element: Element, counts: str, *, by_path: bool = False, title: str = "{name}"
     ) -> Iterator[Rule]:
-        """`counts` is the id that they count. `by_path`: an unshared one counts one link's copies."""
+        """They count the id `counts` or, if `by_path` and not shared, one link's copies."""
         for inner in items(element, "constraints"):
             rule_id = inner.get("id", "constraint")
             try:
@@ -370,7 +377,9 @@ class LogicCompiler:
             scope = "parent"  # a category holds nothing itself
         key = element.get("id", "")
         bound: Value = Figure(_number(element), "adjusted", key)
-        when = None if flag(element, "negative") else Comparison(bound, "!=", fixed(-1))
+        when: Condition | None = (
+            None if flag(element, "negative") else Comparison(bound, "!=", fixed(-1))
+        )
         unit = self._costs.get(field.removeprefix("limit::"), "")
         if field.startswith("limit::"):
             limit = self._measured(element, match, scope)

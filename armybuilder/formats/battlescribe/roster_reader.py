@@ -130,8 +130,8 @@ class _Reader:
             if value is None:
                 raise self._fault(element, "a cost limit is not a number", "bad-limit")
             for cost in catalog.costs:
-                if cost.id == cost_id and (value >= 0 or cost.default_limit is not None):
-                    yield Limit("cost", cost.id, cost.name, None, value if value >= 0 else None)
+                if cost.id == cost_id and value >= 0:
+                    yield Limit("cost", cost.id, cost.name, None, value)
 
     def _type(self, element: Element, parent: ForceType | None, catalog: Catalog) -> ForceType:
         wanted = str(self.places[element]) if self.stored else element.get("entryId", "")
