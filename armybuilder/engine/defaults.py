@@ -13,6 +13,7 @@ from armybuilder.engine.resolve import written_name
 from armybuilder.engine.roster import Node
 from armybuilder.engine.trials import with_force, with_pick
 from armybuilder.model.army import DEEPEST_NESTING, Force, Pick
+from armybuilder.model.catalog import Catalog, ForceType
 from armybuilder.model.numbers import Unknown, known_part
 from armybuilder.model.options import Option
 from armybuilder.model.report import InputError
@@ -78,9 +79,10 @@ def _members_for(parent: Node, group: Option, guess: bool) -> Iterator[Option]:
         yield default
     if guess:
         taken = [child.option for child in parent.children]
-        cost = parent.catalog.points
+        costs = [cost.id for cost in parent.catalog.costs]
         ranked = sorted(
-            group.choices, key=lambda o: (o not in taken, known_part(o.base_cost(cost)))
+            group.choices,
+            key=lambda o: (o not in taken, [known_part(o.base_cost(c)) for c in costs]),
         )
         yield from (option for option in ranked if _has_room(parent, option))
 
@@ -113,3 +115,12 @@ def starting_force(parent: Node, spec: Force) -> Force:
     with with_force(parent, spec) as force:
         complete(force)
         return replace(spec, picks=tuple(shortest_pick(pick) for pick in force.children))
+
+
+def first_force_type(catalog: Catalog) -> ForceType:
+    """The kind of force that a list starts with when its owner does not say."""
+    if not catalog.force_types:
+        raise InputError.of(f"{catalog.name} has no kind of force to build")
+    return next(
+        (kind for kind in catalog.force_types if not kind.entry.hidden), catalog.force_types[0]
+    )

@@ -93,7 +93,8 @@ def _fact(fact: Fact, holder: Node) -> bool | None:
         if fact.scope != "ancestor":
             scope = scopes.find_scope(fact.scope, holder)
             if scope and scope[1] and fact.scope != "self":
-                return fact.match.tag == scope[1]  # a slot or a group is only itself
+                # A slot or a group is only itself.
+                return fact.match is EVERYTHING or fact.match.tag == scope[1]
             node = holder if fact.scope == "self" else scope and scope[0]
             return node is not None and scopes.matches(fact.match, node.tags)
         while holder.is_pick and not scopes.matches(fact.match, holder.tags):

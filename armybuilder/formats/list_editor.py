@@ -6,6 +6,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
 from pathlib import Path
@@ -164,9 +165,9 @@ def _sync_forces(
     for force in new:
         if force.where not in known:
             array = _as_array(table, written, of_tables=True)
-            data = force_data(force, kinds, key)
-            data.pop(key, None)
-            array.append(_native(data))
+            array.append(_native(force_data(replace(force, picks=(), forces=()), kinds, key)))
+            for pick in force.picks:
+                _append_pick(array[-1], pick, force.catalog.root, force.type)
             _sync_forces(array[-1], key, (), force.forces, force.type.children)
     _delete(table, [_place(force) for force in old if force.where not in kept])
 

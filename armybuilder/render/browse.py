@@ -30,12 +30,17 @@ def _classes(option: Option, catalog: Catalog) -> list[str]:
     return [use.shown or k.name for use, k in keywords if k and use.shown and not k.hidden]
 
 
+def _homes(option: Option, catalog: Catalog) -> list[Slot]:
+    """The slots that take an option in any kind of force; a catch-all only for want of another."""
+    slots = {s.id: s for kind in catalog.all_force_types for s in catalog.slots_of(option, kind)}
+    return [slot for slot in slots.values() if slot.keyword] or list(slots.values())
+
+
 def _slots(catalog: Catalog) -> dict[Slot, list[Option]]:
     found: dict[str, tuple[Slot, dict[Option, None]]] = {}
-    for kind in catalog.all_force_types:
-        for option in catalog.root.choices:
-            for slot in catalog.slots_of(option, kind):
-                found.setdefault(slot.id, (slot, {}))[1][option] = None
+    for option in catalog.root.choices:
+        for slot in _homes(option, catalog):
+            found.setdefault(slot.id, (slot, {}))[1][option] = None
     order = {s.id: None for kind in catalog.all_force_types for s in kind.slots if s.id in found}
     return {found[slot][0]: list(found[slot][1]) for slot in order}
 
@@ -135,7 +140,7 @@ def entry_lines(option: Option, catalog: Catalog, width: int) -> Lines:
     cost = f"{cost.replace('?', 'unknown')} {catalog.costs[0].name}" if cost else ""
     yield from row(f"{option.name} ({entry.kind})", cost, width, bold=True)
     is_top = option in catalog.root.order
-    slots = (s.name for kind in catalog.all_force_types for s in catalog.slots_of(option, kind))
+    slots = (slot.name for slot in _homes(option, catalog))
     boxes = [f"{catalog.keywords[box].name} (copies: {show(n)})" for box, n in entry.boxes.items()]
     facts = {
         "Also called": entry.aliases,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from armybuilder.engine.defaults import starting_pick
+from armybuilder.engine.defaults import first_force_type, starting_force, starting_pick
 from armybuilder.engine.editing import Edit
 from armybuilder.engine.findings import is_hidden
 from armybuilder.engine.modify import ghost_of
@@ -186,12 +186,8 @@ def add(roster: Roster, request: Request) -> Outcome:
         return Outcome(Edit(roster).add(parent, pick).army(), words)
     forces = [find_force(roster, request.force)] if request.force else list(roster.all_forces())
     catalog = roster.army.catalog
-    if not forces and len(catalog.force_types) > 1:
-        kinds = join_words([f'"{kind.name}"' for kind in catalog.force_types[:30]], "or")
-        raise InputError.of(f"the list has no force yet; add one with --type {kinds}")
-    with with_force(
-        roster, Force(forces[-1].spec.type if forces else catalog.force_types[0], catalog)
-    ) as new:
+    kind = forces[-1].spec.type if forces else first_force_type(catalog)
+    with with_force(roster, Force(kind, catalog)) as new:
         places = _places(request, forces or [new])
         leads = all(slot.single for _, slot, _ in places) and not request.force
         vacant = [p for p in places if not any(pick.slot == p[1].id for pick in p[0].children)]
@@ -200,10 +196,18 @@ def add(roster: Roster, request: Request) -> Outcome:
     force, slot, pick = _the_place(roster, places)
     option = force.catalog.root.index.first(pick.name)
     said = _said(pick.count, option.name if option else pick.name)
+    chosen = (
+        [o.name for o in pick.options if o not in _option_picks(option, request.options)]
+        if option
+        else []
+    )
+    note = f", with {join_words(chosen)}" if chosen else ""
     if force is new:
-        army = Edit(roster).add_force(roster, replace(new.spec, picks=(pick,))).army()
-        return Outcome(army, f"Added {said} to {slot.name} of a new {new.name.lower()}")
-    words = f"Added {said} to {slot.name} of {force_title(force)}"
+        spec = starting_force(roster, new.spec)
+        picks = (*(other for other in spec.picks if other.name != pick.name), pick)
+        army = Edit(roster).add_force(roster, replace(spec, picks=picks)).army()
+        return Outcome(army, f"Added {said} to {slot.name} of a new {new.name.lower()}{note}")
+    words = f"Added {said} to {force.spec.type.slot(pick.slot).name} of {force_title(force)}{note}"
     return Outcome(Edit(roster).add(force, pick).army(), words)
 
 

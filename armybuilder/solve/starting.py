@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from armybuilder.engine.defaults import starting_force
+from armybuilder.engine.defaults import first_force_type, starting_force
 from armybuilder.engine.limits import default_limits
 from armybuilder.engine.resolve import resolve
 from armybuilder.engine.roster import Node
@@ -52,10 +52,9 @@ def new_list(
         catalog_version=catalog.version,
         limits=stated_limits(limits, catalog),
     )
-    kinds = catalog.force_types
-    # Where a leader starts each force, or there are several kinds, the player adds the first.
-    if kind or (len(kinds) == 1 and not any(slot.single for slot in kinds[0].slots)):
-        army = replace(army, forces=(new_force(resolve(army), kind, library),))
+    first = first_force_type(catalog)
+    if kind or not any(slot.single for slot in first.slots):  # else a leader starts each force
+        army = replace(army, forces=(new_force(resolve(army), kind or first.id, library),))
     return army
 
 

@@ -27,6 +27,11 @@ def tidy(text: str | None) -> str:
     return " ".join((text or "").split())
 
 
+def prose(text: str | None) -> str:
+    """Without New Recruit's marks for bold and small capitals."""
+    return (text or "").replace("^^", "").replace("**", "").strip()
+
+
 @lru_cache(maxsize=1 << 12)
 def _stat(stat_id: str, name: str) -> Stat:
     return Stat(stat_id or name, name, track=name in _TRACKED)
@@ -42,7 +47,7 @@ def cells_of(profile: Element) -> tuple[Cell, ...]:
                 or cell.get("characteristicId", ""),
                 tidy(cell.get("name")),
             ),
-            (cell.get("value") or cell.text or "").strip(),
+            prose(cell.get("value") or cell.text),
         )
         for cell in items(profile, "characteristics")
     )
@@ -198,7 +203,7 @@ class DataFile:
             tidy(element.get("name")),
             (type_name or self.name_of(type_id, "Profile")) if element.tag == "profile" else "",
             cells_of(element),
-            (element.findtext("description") or "").strip(),
+            prose(element.findtext("description")),
             element.get("id", ""),
             type_id,
             flag(element, "hidden"),

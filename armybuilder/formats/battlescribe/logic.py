@@ -380,6 +380,8 @@ class LogicCompiler:
         when: Condition | None = (
             None if flag(element, "negative") else Comparison(bound, "!=", fixed(-1))
         )
+        if scope not in _SCOPES.values():  # outside the scope that it names, it limits nothing
+            when = rules.all_of(Fact("is", scope=scope), *filter(None, [when]))
         unit = self._costs.get(field.removeprefix("limit::"), "")
         if field.startswith("limit::"):
             limit = self._measured(element, match, scope)

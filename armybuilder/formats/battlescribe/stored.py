@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from armybuilder.formats.battlescribe.catalogs import cost_types, slots_for
-from armybuilder.formats.battlescribe.data_file import cells_of, costs_of, tidy
+from armybuilder.formats.battlescribe.data_file import cells_of, costs_of, prose, tidy
 from armybuilder.formats.battlescribe.documents import flag, items
 from armybuilder.model.catalog import Catalog, ForceType
 from armybuilder.model.entries import Entry, Info, Keyword, KeywordUse
@@ -26,7 +26,7 @@ def _info(element: Element) -> Iterator[Info]:
     for inner in items(element, "profiles", "rules"):
         if not flag(inner, "hidden"):
             kind = tidy(inner.get("typeName") or inner.get("profileTypeName")) or "Profile"
-            text = (inner.findtext("description") or "").strip()
+            text = prose(inner.findtext("description"))
             yield Info(
                 tidy(inner.get("name")),
                 kind if inner.tag == "profile" else "",
