@@ -9,6 +9,7 @@ from itertools import islice
 from xml.etree.ElementTree import Element
 
 from armybuilder.formats.battlescribe import legacy
+from armybuilder.formats.battlescribe.conditions import ConditionCompiler
 from armybuilder.formats.battlescribe.documents import DEEPEST, flag, items
 from armybuilder.formats.battlescribe.logic import LogicCompiler
 from armybuilder.model.entries import Cell, Entry, Info, KeywordUse, Stat
@@ -115,7 +116,9 @@ class DataFile:
         )
         forces = {kind.get("id", "?") for kind in kinds}
         return LogicCompiler(
-            lambda word: self.find(word) is not None, self.cost_names, forces, source
+            ConditionCompiler(
+                lambda word: self.find(word) is not None, self.cost_names, forces, source
+            )
         )
 
     def name_of(self, wanted: str, fallback: str = "") -> str:
