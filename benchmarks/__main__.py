@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import ROOT
 
-ALL = ("checking", "printing")
+ALL = ("checking", "printing", "battlescribe")
 
 # An installed package has its bytecode; a checkout may not.
 compileall.compile_dir(ROOT / "armybuilder", quiet=1)

@@ -90,7 +90,9 @@ def totals(roster: Roster) -> tuple[tuple[str, str], ...]:
     for cost in catalog.costs:
         total, limit = roster.cost(cost.id), cost_limit(roster, cost.id)
         if cost.id == catalog.points or (not cost.hidden and (total != 0 or limit is not None)):
-            rows.append((sentence_case(cost.name), _of(total, limit)))
+            rows.append(
+                (sentence_case(cost.name) if len(cost.name) > 3 else cost.name, _of(total, limit))
+            )
     left = unspent(roster) if catalog.costs else None
     if left is not None and not isinstance(left, Unknown):
         over = compare(left, "<", 0)

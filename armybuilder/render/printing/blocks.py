@@ -15,6 +15,7 @@ WIDEST_STRIP = 6
 WIDEST_TERSE_STRIP = 10
 LETTERS_ACROSS = 42
 LETTERS_BESIDE_NAME = 31
+LONGEST_SHARED_RULE = 120
 MOST_STRIPS = 2
 MOST_BOXES = 60
 
@@ -149,7 +150,11 @@ def _grid(type_name: str, infos: list[Info]) -> Grid:
 
 
 def _is_prose(info: Info) -> bool:
-    return len(info.cells) == 1 and bool(info.name and info.type_name) and _is_long(info.cells[0])
+    return (
+        len(info.cells) == 1
+        and bool(info.name and info.type_name)
+        and info.cells[0].value is not None
+    )
 
 
 def stat_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
@@ -182,12 +187,24 @@ def _figures(carried: list[Carried], title: str) -> Iterator[Block]:
             yield Facts("" if owner == title else owner, info.cells)
 
 
-def text_blocks(carried: list[Carried], title: str) -> Iterator[Block]:
+def passage(name: str, text: str) -> Passage:
+    return Passage(name, re.sub(r"\n\s+", "\n", text))
+
+
+def text_blocks(
+    carried: list[Carried], title: str, *, has_reference: bool = False
+) -> Iterator[Block]:
+    """A long rule that many picks share is only named, when a reference page spells it out."""
+    named = []
     for info, owner, _ in carried:
         if _is_prose(info):
-            yield Passage(info.name, info.cells[0].value or "")
+            yield passage(info.name, info.cells[0].value or "")
+        elif has_reference and not info.cells and info.id and len(info.text) > LONGEST_SHARED_RULE:
+            named.append(info.name)
         elif not info.cells:
-            yield Passage(info.name or ("" if owner == title else owner), info.text)
+            yield passage(info.name or ("" if owner == title else owner), info.text)
+    if named:
+        yield Passage("On the reference page", ", ".join(dict.fromkeys(named)), "keyword")
 
 
 def _tracks(carried: list[Carried], title: str) -> Iterator[Track]:

@@ -111,7 +111,7 @@ def _models_of(unit: Node, profile: str) -> int:
     return sum(m.number for m in named or models if not any(i.cells for i in m.option.info))
 
 
-def _pick_card(node: Node, copies: int, mark: str) -> Card:
+def _pick_card(node: Node, copies: int, mark: str, has_reference: bool) -> Card:
     catalog, entry = node.catalog, node.option.entry
     carried = _carried(node, copies)
     own = _keywords(node.keywords, catalog)
@@ -131,7 +131,7 @@ def _pick_card(node: Node, copies: int, mark: str) -> Card:
         (
             *blocks.stat_blocks(carried, node.name),
             *([] if shown_above else [Options(options)]),
-            *blocks.text_blocks(carried, node.name),
+            *blocks.text_blocks(carried, node.name, has_reference=has_reference),
             *_keyword_blocks(_keywords_of(node, carried)),
             *([Passage("Notes", notes)] if notes else []),
             *(
@@ -159,7 +159,14 @@ def _slot_card(force: Node, picks: list[Node], mark: str) -> Card:
     return Card(slot.name, slot.name, (Options(summarise_picks(picks)),), footer=title, mark=mark)
 
 
-def list_cards(checked: Checked, *, per_copy: bool) -> list[Card]:
+def _is_setting(node: Node) -> bool:
+    """A choice such as the size of the game, which the sheet shows and which needs no card."""
+    is_bare = not any(profiles_of(part) for part in (node, *node.descendants()))
+    is_free = node.cost(node.catalog.points) == 0 and not (node.pick and node.pick.notes)
+    return node.option.entry.kind == "upgrade" and is_free and is_bare
+
+
+def list_cards(checked: Checked, *, per_copy: bool, has_reference: bool = False) -> list[Card]:
     verdict = checked.report.verdict
     mark = "" if verdict == "legal" else f"{verdict} list"
     cards: list[Card] = []
@@ -174,9 +181,11 @@ def list_cards(checked: Checked, *, per_copy: bool) -> list[Card]:
                 if len(cards) + (copies if per_copy else 1) > MOST_CARDS:
                     message = f"the list has more than {MOST_CARDS:,} cards to print"
                     raise InputError.of(message, "size-limit", checked.report.file)
+                if _is_setting(node):
+                    continue
                 each = 1 if per_copy else copies
                 extras = (part for part in node.descendants() if part.option.entry.own_card)
-                hand = [_pick_card(part, each, mark) for part in (node, *extras)]
+                hand = [_pick_card(part, each, mark, has_reference) for part in (node, *extras)]
                 cards += hand * (copies // each)
     catalog = checked.roster.army.catalog
     shared = (entry for entry in references_for(checked.roster) if entry.own_card)
@@ -233,7 +242,9 @@ def reference_sections(roster: Roster) -> list[tuple[str, list[Card]]]:
             if len(info.text) > SHORTEST_RULE:
                 own = not info.name or info.id  # a shared rule goes by its own name
                 name = (info.name or node.name) if own else f"{node.name}: {info.name}"
-                abilities.setdefault((name, info.text), Card(name, "", (Passage("", info.text),)))
+                abilities.setdefault(
+                    (name, info.text), Card(name, "", (blocks.passage("", info.text),))
+                )
     sections = [
         ("General rules", [entry_card(entry, catalog) for entry in references_for(roster)]),
         ("Keywords", keywords),

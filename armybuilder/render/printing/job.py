@@ -72,7 +72,9 @@ def list_booklet(checked: Checked, layout: Layout) -> Booklet:
         summary.name,
         summary.forces[0].accent if summary.forces else NEUTRAL,
         summary if sheet else None,
-        cards.list_cards(checked, per_copy=layout.per_copy) if deck else [],
+        cards.list_cards(checked, per_copy=layout.per_copy, has_reference=reference)
+        if deck
+        else [],
         cards.reference_sections(roster) if reference else [],
         " · ".join([summary.verdict, *house]),
         tuple(aid for aid in aids if sheet and not aid.tokens),
