@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from xml.etree.ElementTree import Element
 
-from armybuilder.formats.battlescribe.documents import DEEPEST, flag, items
+from armybuilder.formats.battlescribe.documents import flag, items
 from armybuilder.model import rules
 from armybuilder.model.numbers import Number, parse
 from armybuilder.model.report import InputError
@@ -24,6 +24,7 @@ from armybuilder.model.rules import (
     has,
 )
 
+DEEPEST_CONDITIONS = 33
 KINDS = ("unit", "model", "upgrade", "mount", "crew", "unit-group")
 _OPS = {
     "lessThan": "<",
@@ -203,8 +204,9 @@ class ConditionCompiler:
         return unsupported(f'the condition group "{kind}"')
 
     def conditions(self, element: Element, depth: int) -> list[Condition]:
-        if depth > DEEPEST // 3:
-            raise InputError.of("conditions are nested too deeply", "size-limit", self.source)
+        if depth > DEEPEST_CONDITIONS:
+            message = f"conditions or modifier groups nest too deeply in {self.source}"
+            raise InputError.of(message, "size-limit")
         parts: list[Condition] = []
         for wrapper in element:
             if wrapper.tag == "conditions":

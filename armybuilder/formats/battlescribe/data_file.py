@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import count
 from xml.etree.ElementTree import Element
 
 from armybuilder.formats.battlescribe import legacy
 from armybuilder.formats.battlescribe.conditions import ConditionCompiler
-from armybuilder.formats.battlescribe.documents import DEEPEST, flag, items
+from armybuilder.formats.battlescribe.documents import flag, items
 from armybuilder.formats.battlescribe.logic import LogicCompiler
 from armybuilder.model.entries import Cell, Entry, Info, KeywordUse, Stat
 from armybuilder.model.lazy import Lazy
@@ -20,6 +20,7 @@ from armybuilder.model.rules import Modifier, Rule
 
 ENTRIES = ("selectionEntries", "selectionEntryGroups", "entryLinks")
 MOST_INFO = 2000
+DEEPEST_INFO = 10
 _INDEXED = ("selectionEntries", "categoryEntries", "forceEntries", "rules", "profileTypes")
 _TRACKED = ("W", "Wounds", "Health")
 
@@ -175,17 +176,25 @@ class DataFile:
             publication=element.get("publicationId", ""),
         )
 
-    def info(self, element: Element, within: tuple[Info, ...] = ()) -> Iterator[Info]:
+    def info(self, element: Element) -> Iterator[Info]:
         """The profiles and rules of an element, out of their groups and through their links."""
-        if len(within) > DEEPEST // 10:
-            message = f'the info links of "{within[-1].name}" form a cycle'
+        return self._info(element, (), count(1))
+
+    def _info(
+        self, element: Element, within: tuple[Info, ...], steps: Iterator[int]
+    ) -> Iterator[Info]:
+        """`steps` counts over the whole walk, since links can fan out at every level."""
+        if len(within) > DEEPEST_INFO:
+            message = f'the info links of "{within[-1].name}" form a cycle or nest too deeply'
             raise InputError.of(message, "link-cycle", self.file)
-        for count, inner in enumerate(
-            items(element, "profiles", "rules", "infoGroups", "infoLinks")
-        ):
+        for inner in items(element, "profiles", "rules", "infoGroups", "infoLinks"):
+            if next(steps) > MOST_INFO:
+                name = within[0].name if within else tidy(element.get("name"))
+                message = f'"{name}" leads to over {MOST_INFO:,} profiles, rules and info links'
+                raise InputError.of(message, "size-limit", self.file)
             file, target = self, inner
             if "targetId" in inner.attrib:
-                if not (found := self.find(inner.attrib["targetId"])) or count > MOST_INFO:
+                if not (found := self.find(inner.attrib["targetId"])):
                     continue
                 file, target = found
             info = file._one_info(target)
@@ -195,7 +204,7 @@ class DataFile:
                     info, hidden=info.hidden or flag(inner, "hidden"), modifiers=modifiers
                 )
             if target.tag == "infoGroup":
-                yield from islice(file.info(target, (*within, info)), MOST_INFO)
+                yield from file._info(target, (*within, info), steps)
             else:
                 yield replace(info, within=within) if within else info
 

@@ -18,7 +18,6 @@ from armybuilder.model.report import InputError
 
 LARGEST_DATA = 32 * MEGABYTE  # packed or unpacked
 MOST_ELEMENTS = 500_000
-DEEPEST = 100
 ZIP = b"PK\x03\x04"
 _TEXT_KEYS = ("description", "comment", "readme", "customNotes")
 _NAMESPACE = re.compile(r"""\sxmlns\s*=\s*["'][^"']*["']""")

@@ -82,9 +82,11 @@ class DataFolder:
         yield from (path for path, root_id in self._root_ids.items() if root_id == wanted)
         own_id = re.compile(rb'"id"\s*:\s*"' + re.escape(wanted.encode()) + b'"')
         for path, root_id in self._root_ids.items():
-            if root_id is None and own_id.search(
-                unpacked(read_bytes(path, LARGEST_DATA), str(path))
-            ):
+            data = b""
+            if root_id is None:
+                with suppress(InputError):  # nothing says yet that this is the file
+                    data = unpacked(read_bytes(path, LARGEST_DATA), str(path))
+            if own_id.search(data):
                 yield path
 
     def by_id(self, wanted: str, what: str, needed_by: str) -> DataFile:

@@ -34,6 +34,7 @@ from armybuilder.model.rules import (
     has,
 )
 
+UNSUPPORTED = "unsupported-feature"  # a rule id that no waiver applies to
 _BOUNDS = {"min": ">=", "max": "<=", "exactly": "=="}
 # New Recruit applies these after the others, wherever they are written.
 _LATE = {
@@ -64,6 +65,7 @@ _MODIFIERS = {
 }
 _MESSAGES: dict[str, Severity] = {"error": "error", "warning": "warning", "info": "note"}
 _FIELDS = {"name", "annotation", "page", "description", "hidden", "category"}
+_INFO = {"profiles", "rules"}
 _IDLE_FIELDS = {"defaultAmount", "defaultSelectionEntryId", "readme"}  # of use to an editor only
 
 
@@ -109,6 +111,8 @@ class LogicCompiler:
                 ):
                     raise Unsupported(f'modifiers of "{field}"')
             except Unsupported as feature:
+                if field not in _MESSAGES and _INFO & set(inner.get("affects", "").split(".")):
+                    continue  # the text of a profile or a rule cannot change a verdict
                 conditions, reach = (*conditions, unsupported(feature)), None
             if field in _MESSAGES:
                 messages.append(self._message(field, value, conditions))
@@ -162,15 +166,14 @@ class LogicCompiler:
     ) -> Iterator[Rule]:
         """They count the id `counts` or, if `by_path` and not shared, one link's copies."""
         for inner in items(element, "constraints"):
-            rule_id = inner.get("id", "constraint")
             try:
                 yield self._constraint(inner, element, counts, by_path, title)
             except Unsupported as feature:
-                yield Rule(rule_id, unsupported(feature), title, source=self._source)
+                yield Rule(UNSUPPORTED, unsupported(feature), title, source=self._source)
         for association in items(element, "associations"):
             if (parse(association.get("min") or "0") or 0) > 0:
                 yield Rule(
-                    "association",
+                    UNSUPPORTED,
                     unsupported("attaching units (associations)"),
                     title,
                     source=self._source,

@@ -29,6 +29,7 @@ from armybuilder.model.report import InputError
 
 Housed = Callable[[Catalog], Catalog]
 _PARTS = ("force", "selection")
+_HOLDS = {"roster": ("force",), "force": _PARTS, "selection": ("selection",)}
 
 
 class _Lines:
@@ -75,19 +76,21 @@ class _Reader:
             raise InputError.of(
                 f"the roster has over {MOST_PICKS:,} selections", "size-limit", file
             )
-        self._check_depth(root, 0)
+        self._check_shape(root, 0)
         self.stored = None if folder else stored_catalog(root, self.places)
 
     def _fault(self, element: Element, message: str, rule: str) -> InputError:
         return InputError.of(message, rule, self.file, self.lines((self.places.get(element, "?"),)))
 
-    def _check_depth(self, element: Element, depth: int) -> None:
+    def _check_shape(self, element: Element, depth: int) -> None:
         if depth > DEEPEST_NESTING:
             raise self._fault(element, "the roster nests too deeply", "size-limit")
-        for inner in items(element, "forces", "selections"):
-            if inner not in self.places:
-                raise self._fault(element, f"unexpected element <{inner.tag[:30]}>", "bad-value")
-            self._check_depth(inner, depth + 1)
+        for tag in _PARTS:
+            for inner in items(element, f"{tag}s"):
+                if inner.tag != tag or tag not in _HOLDS[element.tag]:
+                    message = f"unexpected <{inner.tag[:30]}> among the {tag}s of a {element.tag}"
+                    raise self._fault(element, message, "bad-value")
+                self._check_shape(inner, depth + 1)
 
     def _catalog(self, force: Element | None) -> tuple[Catalog, str]:
         if self.folder is None:
