@@ -91,7 +91,9 @@ def open_all(paths: Iterable[Path]) -> Iterator[Checked]:
 def say_json(data: object) -> None:
     import json
 
-    console.say(json.dumps(data, indent=2))
+    from armybuilder.model.numbers import plain
+
+    console.say(json.dumps(data, indent=2, default=plain))
 
 
 def mention(text: str) -> None:

@@ -20,6 +20,7 @@ from armybuilder.cli import (
     importing,
     output,
     ready,
+    solving,
 )
 from armybuilder.cli.common import example
 
@@ -82,6 +83,8 @@ for _command in (
     build.add,
     build.remove,
     build.options,
+    solving.fill,
+    solving.fix,
     encounter.encounter,
     catalog.catalog,
     completion.completion,

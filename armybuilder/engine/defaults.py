@@ -82,7 +82,7 @@ def _members_for(parent: Node, group: Option, guess: bool) -> Iterator[Option]:
         costs = [cost.id for cost in parent.catalog.costs]
         ranked = sorted(
             group.choices,
-            key=lambda o: (o not in taken, [known_part(o.base_cost(c)) for c in costs]),
+            key=lambda o: (o not in taken, [abs(known_part(o.base_cost(c))) for c in costs]),
         )
         yield from (option for option in ranked if _has_room(parent, option))
 

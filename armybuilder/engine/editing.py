@@ -55,6 +55,7 @@ class Edit:
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
         self._changed: dict[int, Pick] = {}
+        self._rewritten: set[int] = set()
         self._added: dict[int, list[Pick]] = {}
         self._new_forces: dict[Node, list[Force]] = {}
         self._forces: dict[Node, Force | None] = {}
@@ -72,6 +73,11 @@ class Edit:
             raise InputError.of(f"a count cannot be over {MOST_COPIES:,}", "size-limit")
         self._changed[self._key(node)] = pick
         return self
+
+    def rewrite(self, node: Node, pick: Pick) -> Edit:
+        """Replaces a pick with its options and all."""
+        self._rewritten.add(self._key(node))
+        return self.change(node, pick)
 
     def remove(self, node: Node, count: int = 1) -> Edit:
         pick = self.current(node)
@@ -113,6 +119,8 @@ class Edit:
 
     def whole(self, node: Node) -> Pick:
         """A pick as it now stands, under canonical names and with its options."""
+        if self._key(node) in self._rewritten:
+            return self.current(node)
         options = self._picks_of(node)
         pick = self.current(node)
         return pick if pick.options == options == () else replace(pick, options=options)

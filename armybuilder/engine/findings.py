@@ -170,7 +170,7 @@ def _demanding(offers: Option) -> tuple[Option, ...]:
 def _can_fail_empty(rule: Rule, option: Option) -> bool:
     test = rule.test
     if not isinstance(test, Comparison) or not isinstance(test.left, Query):
-        return option.is_group
+        return option.is_group or rule.may_demand
     if test.op == "<=":
         return (
             option.is_group

@@ -263,8 +263,13 @@ def problem_of(finding: Finding) -> Problem:
     severity, message = rule.severity, message_of(finding)
     if finding.passed is None:
         severity = "unchecked" if severity == "error" else "note"
+    # What the engine cannot judge must not be waived away under the rule's own id.
+    parts = (*parts_of(rule.test), *parts_of(rule.when)) if finding.passed is None else ()
+    lacks = finding.holder.doubts or any(
+        isinstance(p, Fact) and p.kind == "unsupported" for p in parts
+    )
     return Problem(
-        rule.id,
+        "unsupported-feature" if parts and lacks and rule.id != "no-data" else rule.id,
         severity,
         message,
         _line(finding),

@@ -196,7 +196,7 @@ class Catalog:
         return [slot for slot in force_type.slots if slot.id in option.entry.slots]
 
     def stands_apart(self, option: Option, is_nested: bool) -> bool:
-        return self.copies_stand_apart and (not is_nested or option.has_own_choices())
+        return self.copies_stand_apart and (not is_nested or option.has_own_choices)
 
     def placements(self, force_type: ForceType) -> list[tuple[Option, Slot]]:
         """Each top-level option with each slot that takes it, slot by slot."""

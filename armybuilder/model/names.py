@@ -57,6 +57,10 @@ def nearest(name: str, candidates: Iterable[str]) -> str | None:
         return None
     by_fold = {fold(candidate): candidate for candidate in candidates}
     close = get_close_matches(wanted, by_fold, n=1, cutoff=0.72)
+    words = {fold(word) for word in name.split()} - {"of", "the"}
+    close = close or [
+        key for key in by_fold if len(words) > 1 and all(word in key for word in words)
+    ]
     close = close or sorted((key for key in by_fold if len(wanted) > 3 and wanted in key), key=len)
     return by_fold[close[0]] if close else None
 

@@ -15,7 +15,7 @@ from armybuilder.model.report import InputError
 from armybuilder.model.rules import Comparison, Figure, Query, Rule, path_tag
 
 DEEPEST_GROUPS = 40
-DEEPEST_PRICED = 5
+MOST_PRICED = 200
 MOST_CHOICES = 20_000
 
 
@@ -80,7 +80,10 @@ class Option:
         """The options and groups directly inside this one."""
         groups = (*self.groups, self) if self.is_group else ()
         if len(groups) > DEEPEST_GROUPS or any(g.entry is self.entry for g in groups[:-1]):
-            raise InputError.of(f'the links of the group "{self.name}" form a cycle', "link-cycle")
+            raise InputError.of(
+                f'the links of the group "{self.name}" form a cycle, or nest too deeply',
+                "link-cycle",
+            )
         linked = self.link.children if self.link else ()
         return tuple(
             Option(child, self.shared, prefix, groups)
@@ -118,12 +121,18 @@ class Option:
     def by_path(self) -> dict[str, Option]:
         return {option.path: option for option in reversed(self.choices)}
 
-    def has_own_choices(self, depth: int = 0) -> bool:
+    @cached_property
+    def has_own_choices(self) -> bool:
         """Whether two copies could differ: something visible beneath it is not collective."""
-        visible = (option for option in self.choices if not option.hidden)
-        return depth < DEEPEST_PRICED and any(
-            not o.collective or o.has_own_choices(depth + 1) for o in visible
-        )
+        pending, seen = [self], {self.entry}
+        for parent in pending:
+            for option in (option for option in parent.choices if not option.hidden):
+                if not option.collective:
+                    return True
+                if option.entry not in seen:
+                    seen.add(option.entry)
+                    pending.append(option)
+        return False
 
     @cached_property
     def plain_minimums(self) -> tuple[Rule, ...]:
@@ -173,12 +182,16 @@ class Option:
         most = {option: max(n for other, n in parts if other is option) for option, _ in parts}
         return tuple(most.items())
 
-    def base_cost(self, cost: str, depth: int = 0) -> Amount:
+    def base_cost(self, cost: str, seen: dict[Entry, Amount] | None = None) -> Amount:
         """One copy with its implied parts, before any modifier."""
-        total = self.costs.get(cost, 0)
-        for option, count in self.implied if depth < DEEPEST_PRICED else ():
-            total = add(total, multiply(option.base_cost(cost, depth + 1), count))
-        return total
+        seen = {} if seen is None else seen
+        if self.entry not in seen:
+            seen[self.entry] = 0  # which is what a cycle finds
+            total: Amount = 0
+            for option, count in self.implied if len(seen) < MOST_PRICED else ():
+                total = add(total, multiply(option.base_cost(cost, seen), count))
+            seen[self.entry] = total
+        return add(self.costs.get(cost, 0), seen[self.entry])
 
     def _may_hide(self) -> bool:
         return self.hidden or any(modifier.field == "hidden" for modifier in self.modifiers)

@@ -163,6 +163,7 @@ class Rule:
     each: Filter | None = None
     per: Literal["list", "force"] = "force"
     force_type: str = ""
+    may_demand: bool = False  # it can fail for an option that is not chosen, whatever its test
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,7 +13,8 @@ from armybuilder.engine.check import Checked, severity_of
 from armybuilder.engine.defaults import starting_pick
 from armybuilder.engine.editing import Edit
 from armybuilder.engine.evaluate import unspent
-from armybuilder.engine.findings import Finding, findings, judge
+from armybuilder.engine.findings import Finding, findings, is_hidden, judge
+from armybuilder.engine.modify import ghost_of
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.trials import with_pick, without_one
 from armybuilder.engine.wording import force_title, full_title, is_shortfall
@@ -75,18 +76,19 @@ def _additions(finding: Finding) -> Iterator[Step]:
         if scope is None or query.measure == "forces":
             continue
         match = scopes.bound_filter(query, holder)
-        parent = scope[0]
-        if parent is holder.roster:
-            parent = holder.force if holder is not parent else next(iter(parent.forces), parent)
-        if parent.is_pick:
-            offers = [(option, "") for option in parent.option.choices]
-        elif parent is not holder.roster:
-            offers = [(o, slot.id) for o, slot in parent.catalog.placements(parent.spec.type)]
-        else:
-            offers = []
-        for option, slot in offers:
-            if scopes.matches(match, option.tags | {slot_tag(slot), TOP_LEVEL if slot else ""}):
-                yield Step(None, parent, starting_pick(parent, option, slot))
+        node = scope[0]
+        parents = [node] if node is not holder.roster else list(node.all_forces())
+        if query.deep and not node.is_pick:
+            parents += [pick for force in parents for pick in force.descendants()]
+        for parent in parents:
+            if parent.is_pick:
+                offers = [(option, "") for option in parent.option.choices]
+            else:
+                offers = [(o, slot.id) for o, slot in parent.catalog.placements(parent.spec.type)]
+            for option, slot in offers:
+                tags = option.tags | {slot_tag(slot), TOP_LEVEL} if slot else option.tags
+                if scopes.matches(match, tags) and not is_hidden(ghost_of(parent, option)):
+                    yield Step(None, parent, starting_pick(parent, option, slot))
 
 
 def steps_for(finding: Finding) -> Iterator[Step]:

@@ -1,0 +1,287 @@
+"""`fill` and `fix`."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from armybuilder.cli import common, completion, console
+
+if TYPE_CHECKING:
+    from armybuilder.engine.check import Checked
+    from armybuilder.solve.proposals import Clock, Goal, Proposal
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+MOST_LISTED = 10_000
+
+
+def solver_options(command: Command) -> Command:
+    for option in (
+        common.data_option,
+        common.house_option,
+        click.option(
+            "--time-limit",
+            type=click.FloatRange(0.01, 86_400),
+            default=30,
+            metavar="SECONDS",
+            show_default=True,
+            help="When to stop searching.",
+        ),
+        common.json_flag,
+        common.overwrite_flag,
+        click.option("--write", is_flag=True, help="Change LIST itself."),
+        common.output_option,
+    ):
+        command = option(command)
+    return command
+
+
+class _Job:
+    """One list to solve, and where its answer goes."""
+
+    def __init__(
+        self,
+        path: Path,
+        output: Path | None,
+        write: bool,
+        overwrite: bool,
+        as_json: bool,
+        time_limit: float,
+    ) -> None:
+        from armybuilder.engine.check import check_army
+        from armybuilder.formats.files import is_foreign, read_start
+        from armybuilder.formats.list_editor import open_list_file
+
+        if write and output:
+            raise click.UsageError("choose --write or -o, not both")
+        self.path, self.output, self.write, self.overwrite = path, output, write, overwrite
+        self.as_json, self.time_limit = as_json, time_limit
+        self.library = common.library()
+        is_editable = write or (output and not is_foreign(read_start(path)))
+        self.file = open_list_file(path, self.library) if is_editable else None
+        self.checked: Checked = (
+            check_army(self.file.army) if self.file else common.open_checked(path, self.library)
+        )
+        if self.checked.roster.army.verbatim:
+            from armybuilder.engine.canonical import as_written
+            from armybuilder.render.exports import export_text
+
+            export_text(self.checked, "toml")  # refuses a roster without its data
+            self.checked = check_army(as_written(self.checked.roster))
+
+    @contextmanager
+    def searching(self, *, is_count: bool = False) -> Iterator[Clock]:
+        from armybuilder.render.text import wrap
+        from armybuilder.solve.proposals import Clock, NoAnswerError, OutOfTimeError
+
+        try:
+            yield Clock(
+                self.time_limit,
+                lambda seconds: console.status(
+                    f"Searching: {seconds:.0f} of {self.time_limit:g} s"
+                ),
+            )
+        except (NoAnswerError, OutOfTimeError) as error:
+            console.status("")
+            reasons = list(error.args) or [
+                f"No answer within {self.time_limit:g} s; a higher --time-limit may find one."
+            ]
+            if self.as_json:
+                common.say_json(
+                    {"verdict": None, "edits": None, "reasons": [r.strip(" -") for r in reasons]}
+                )
+            elif is_count and error.args:
+                console.say("0")
+            console.say(
+                (
+                    line
+                    for r in reasons
+                    for line in wrap(r, console.width(), "  " * r.startswith(" "))
+                ),
+                aside=True,
+            )
+            raise click.exceptions.Exit(1) from None
+        finally:
+            console.status("")
+
+    def _save(self, proposal: Proposal) -> None:
+        from armybuilder.engine.canonical import as_written
+        from armybuilder.formats.list_editor import locked, rewritten, save
+        from armybuilder.formats.list_writer import moved_to, to_toml
+        from armybuilder.solve.saving import edited_text
+
+        folder = (self.output or self.path).parent
+        if self.file is None:
+            data = to_toml(moved_to(as_written(proposal.checked.roster), folder)).encode()
+            common.deliver(data, self.output, overwrite=self.overwrite, kept=True)
+            return
+        text, checked = self.file.text.text, self.checked
+        if proposal.changes:
+            text, checked = edited_text(self.file, checked.roster, proposal.army, self.library)
+        if self.output:
+            army = as_written(checked.roster)
+            data = self.file.text.encoded(rewritten(text, army, moved_to(army, folder)))
+            common.deliver(data, self.output, overwrite=self.overwrite, kept=True)
+        elif proposal.changes:
+            with locked(self.path):
+                save(self.file, text)
+            common.mention(f"Wrote {self.path}")
+
+    def finish(self, proposals: list[Proposal], *, is_fix: bool) -> None:
+        from armybuilder.render.proposals import change_lines, outcome, proposal_json
+        from armybuilder.render.text import wrap
+
+        best, *others = proposals
+        width, is_piped = console.width(), str(self.output) == "-"
+        if self.as_json:
+            alternatives = {"alternatives": list(map(proposal_json, others))} if is_fix else {}
+            common.say_json({**proposal_json(best), **alternatives})
+        for proposal in () if self.as_json else proposals:
+            lines = [*change_lines(proposal, width), *wrap(outcome(proposal, is_fix=is_fix), width)]
+            console.say(lines if proposal is best else ["Or:", *lines], aside=is_piped)
+        for remark in best.remarks:
+            common.mention(remark)
+        if self.write or self.output:
+            self._save(best)
+        elif best.changes and not self.as_json:
+            common.mention("Nothing is saved; add --write, or -o FILE.")
+
+
+def _list_completions(job: _Job, goal: Goal, limit: int | None, *, only_count: bool) -> None:
+    from armybuilder.engine.evaluate import unspent
+    from armybuilder.model.numbers import known_part
+    from armybuilder.render.proposals import one_line_completion, proposal_json
+    from armybuilder.render.text import counted, wrap
+    from armybuilder.solve.solver import Completions
+
+    most = limit or MOST_LISTED
+    with job.searching(is_count=only_count) as clock:
+        completions = Completions(job.checked, goal, clock)
+        found = [] if only_count else list(islice(completions, most + 1))
+        count = completions.count() if only_count else len(found)
+        if not count:
+            raise completions.why_none()
+    for remark in completions.remarks():
+        common.mention(remark)
+    found = sorted(
+        found[:most], key=lambda proposal: known_part(unspent(proposal.checked.roster) or 0)
+    )
+    if only_count:
+        common.say_json({"count": count} if job.as_json else count)
+    elif job.as_json:
+        common.say_json({"completions": list(map(proposal_json, found)), "complete": count <= most})
+    else:
+        for number, proposal in enumerate(found, 1):
+            console.say(wrap(f"{number}. {one_line_completion(proposal)}", console.width()))
+        common.mention(
+            counted(len(found), "completion") + (", and there are more" if count > most else "")
+        )
+
+
+@click.command(
+    epilog=common.example(
+        "fill army.toml --exact --write",
+        "fill army.toml --with Flying --seed 3",
+        "fill army.toml --exact --count",
+    )
+)
+@common.list_argument
+@click.option("--exact", is_flag=True, help="Spend every point.")
+@click.option(
+    "--with",
+    "wanted",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completion.entries,
+    help="An entry or keyword to have; may be repeated.",
+)
+@click.option(
+    "--without",
+    "unwanted",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completion.entries,
+    help="An entry or keyword not to add; may be repeated.",
+)
+@click.option("--seed", type=int, metavar="N", help="Choose among the best answers at random.")
+@click.option("--all", "list_all", is_flag=True, help="List the distinct completions.")
+@click.option(
+    "--limit", type=click.IntRange(1), metavar="N", help="With --all: list at most this many."
+)
+@click.option("--count", "only_count", is_flag=True, help="Print just the number of completions.")
+@solver_options
+def fill(
+    exact: bool,
+    wanted: tuple[str, ...],
+    unwanted: tuple[str, ...],
+    seed: int | None,
+    list_all: bool,
+    limit: int | None,
+    only_count: bool,
+    **flags: Any,
+) -> None:
+    """Complete a list, leaving the fewest points unspent.
+
+    It keeps what is there, and only shows its proposal unless given --write or -o. Exits with 1
+    when there is no answer.
+    """
+    from armybuilder.solve import solver
+    from armybuilder.solve.proposals import Goal, demand_for
+
+    if (list_all or only_count) and (flags["write"] or flags["output"]):
+        raise click.UsageError("--all and --count write no list")
+    if limit and not list_all:
+        raise click.UsageError("--limit goes with --all")
+    job = _Job(**flags)
+    catalog = job.checked.roster.catalog
+    demands = (tuple(demand_for(name, catalog) for name in names) for names in (wanted, unwanted))
+    goal = Goal(False, exact, next(demands), next(demands), seed=seed)
+    if list_all or only_count:
+        _list_completions(job, goal, limit, only_count=only_count)
+        return
+    with job.searching() as clock:
+        proposal = solver.fill(job.checked, goal, clock)
+    job.finish([proposal], is_fix=False)
+
+
+@click.command(
+    epilog=common.example(
+        "fix army.toml --alternatives 3", "fix army.toml --keep Gyrocopter --write"
+    )
+)
+@common.list_argument
+@click.option(
+    "--keep",
+    "kept",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completion.picks,
+    help="An entry or keyword not to remove; may be repeated.",
+)
+@click.option(
+    "--alternatives",
+    type=click.IntRange(0, 50),
+    default=0,
+    metavar="N",
+    help="Also show this many other ways of the same size.",
+)
+@solver_options
+def fix(kept: tuple[str, ...], alternatives: int, **flags: Any) -> None:
+    """Find the fewest edits that make a list legal.
+
+    Of those, it takes the one that keeps the most points, and only shows it unless given --write
+    or -o. Exits with 1 when there is no answer.
+    """
+    from armybuilder.solve import solver
+    from armybuilder.solve.proposals import Goal, demand_for
+
+    job = _Job(**flags)
+    goal = Goal(True, kept=tuple(demand_for(name, job.checked.roster.catalog) for name in kept))
+    with job.searching() as clock:
+        proposals = solver.fix(job.checked, goal, clock, 1 + alternatives)
+    job.finish(proposals, is_fix=True)

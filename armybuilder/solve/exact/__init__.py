@@ -1,0 +1,1 @@
+"""A list and its rules as an integer program, which is then optimised or enumerated."""

@@ -1,0 +1,160 @@
+"""Turns solutions into proposals that the engine has checked, and their absence into reasons."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from armybuilder.engine.check import Checked, check_army
+from armybuilder.engine.roster import Node
+from armybuilder.engine.wording import force_title
+from armybuilder.model.army import ArmyList
+from armybuilder.model.names import join_words
+from armybuilder.model.numbers import known_part, show
+from armybuilder.solve.exact.encoding import EXACT, Encoding, NotLinearError
+from armybuilder.solve.exact.optimiser import minimise
+from armybuilder.solve.exact.program import FALSE, Sum
+from armybuilder.solve.exact.space import Space
+from armybuilder.solve.proposals import Change, Clock, NoAnswerError, OutOfTimeError, Proposal
+
+
+def army_of(encoding: Encoding, values: list[int]) -> ArmyList:
+    counts = [int(count.at(values)) for count in encoding.counts]
+    absent = {force for force, present in encoding.present.items() if not present.at(values)}
+    return encoding.space.army(counts, absent)
+
+
+def proposal_of(
+    encoding: Encoding, values: list[int], before: Checked, *, is_proven: bool
+) -> Proposal:
+    army = army_of(encoding, values)
+    checked = check_army(army)
+    if checked.report.verdict == "illegal":
+        raise NotLinearError  # the program and the engine disagree, and the engine is right
+    space = encoding.space
+    changes = tuple(_changes(encoding, values, before))
+    return Proposal(
+        army, checked, changes, is_proven and space.is_complete, tuple(held_back(space))
+    )
+
+
+def held_back(space: Space) -> Iterator[str]:
+    if names := list(space.unpriced):
+        shown = names if len(names) < 5 else [*names[:3], f"{len(names) - 3} more"]
+        yield f"Left out for want of a known cost: {join_words(shown)}. A house file can give them."
+
+
+def _changes(encoding: Encoding, values: list[int], before: Checked) -> Iterator[Change]:
+    space = encoding.space
+    pairs = zip(before.report.problems, before.findings, strict=True)
+    broken = [
+        (problem, finding)
+        for problem, finding in pairs
+        if problem.severity == "error" and space.goal.may_remove
+    ]
+
+    def mended_by(count: Sum, origin: Node | None) -> tuple[str, ...]:
+        own = (
+            encoding.count_of[item.node]
+            for item in space.items
+            if origin and item.origin is origin and not item.edits
+        )
+        variables = {*count.terms, *(variable for kept in own for variable in kept.terms)}
+        rules = []
+        for problem, finding in broken:
+            if finding is None:
+                lines = {node.line for node in (origin, *origin.descendants())} if origin else set()
+                is_flawed = origin and (
+                    origin.slot not in origin.option.entry.slots
+                    or any(n.unresolved or n.misplaced for n in origin.descendants())
+                )
+                rules += [problem.rule] * bool(
+                    (is_flawed and problem.line in lines) or problem.rule == "empty-list"
+                )
+                continue
+            holder = finding.holder
+            force = space.roster if holder is holder.roster else space.twin_of(holder.force)
+            is_indirect = problem.rule.startswith(("limit-", "ready-")) or not finding.rule.each
+            involved = encoding.involved.get((problem.rule, force), set())
+            if (
+                holder.top is origin
+                or variables & involved
+                or (is_indirect and not involved & set(range(len(space.items))))
+            ):
+                rules.append(problem.rule)
+        return tuple(dict.fromkeys(rules))
+
+    for pick, gone in encoding.removed.items():
+        if copies := int(gone.at(values)):
+            yield from [space.removal(pick)._replace(mends=mended_by(FALSE, pick))] * copies
+    for item, count in zip(space.items, encoding.counts, strict=True):
+        if item.edits and (copies := int(count.at(values))):
+            mends = mended_by(count, item.origin)
+            yield from [change._replace(mends=mends) for change in space.changes(item)] * copies
+    for force, origin in space.origins.items():
+        if origin and not origin.children and not encoding.present[force].at(values):
+            title = force_title(origin)
+            mends = tuple(
+                dict.fromkeys(
+                    p.rule for p, f in broken if f and f.holder in (origin, origin.roster)
+                )
+            )
+            yield Change(
+                "remove",
+                title,
+                space.numbers[force],
+                "",
+                f"remove {title}, which is empty",
+                mends=mends,
+            )
+
+
+def conflict(space: Space, clock: Clock) -> NoAnswerError:
+    """Drops each rule and demand in turn, and keeps only those without which there is an answer."""
+
+    def is_solvable(ignored: frozenset[str]) -> bool:
+        clock.tick()
+        return minimise(Encoding(space, ignored, is_lenient=True).program, FALSE, clock) is not None
+
+    reasons = Encoding(space, is_lenient=True).reasons
+    ignored: frozenset[str] = frozenset()
+    lines = []
+    with suppress(OutOfTimeError):
+        for key in sorted(reasons, key=lambda key: key.startswith("--")):
+            if not is_solvable(ignored | {key}):
+                ignored |= {key}
+        if EXACT in reasons and EXACT not in ignored:
+            lines += _nearest_total(space, clock)
+    culprits = [f"  - {words} [{key}]" for key, words in reasons.items() if key not in ignored]
+    if not culprits:
+        return NoAnswerError(
+            "No answer: the catalog offers nothing that would do.", *held_back(space)
+        )
+    head = (
+        "No answer: these cannot all hold." if len(culprits) > 1 else "No answer, because of this:"
+    )
+    return NoAnswerError(head, *culprits, *lines, *held_back(space))
+
+
+def _nearest_total(space: Space, clock: Clock) -> list[str]:
+    encoding = Encoding(space, frozenset([EXACT]), is_lenient=True)
+    best = encoding.unspent and minimise(encoding.program, encoding.unspent, clock)
+    if not best or not encoding.unspent:
+        return []
+    points, spent = space.roster.catalog.points, encoding.points.at(best.values)
+    open_items = (
+        i.node
+        for i in space.items
+        if not i.origin and encoding.program.range(encoding.count_of[i.node])[1]
+    )
+    costs = {node.name: known_part(node.cost(points)) for node in open_items if node.cost(points)}
+    lines = [
+        f"The nearest legal total is {show(spent)} of "
+        f"{show(spent + encoding.unspent.at(best.values))}."
+    ]
+    if 0 < len(costs) <= 6:
+        lines.append(
+            "All that can be added: "
+            f"{join_words(f'{name} ({show(cost)})' for name, cost in costs.items())}."
+        )
+    return lines

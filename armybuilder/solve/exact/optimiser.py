@@ -1,0 +1,70 @@
+"""Finds a program's best solution with HiGHS."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from armybuilder.solve.exact.program import Program, Sum
+from armybuilder.solve.proposals import Clock, OutOfTimeError
+
+
+class Solution(NamedTuple):
+    values: list[int]
+    is_proven: bool
+
+
+def minimise(
+    program: Program, objective: Sum, clock: Clock, *, roughly: bool = False
+) -> Solution | None:
+    """None when there is no solution. `roughly` takes the first good one, for a mere tie-break."""
+    if not program.propagate():
+        return None
+    free = [
+        v for v, (low, high) in enumerate(zip(program.low, program.high, strict=True)) if low < high
+    ]
+    if not free:
+        return Solution(list(program.low), True)
+    import highspy
+
+    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    options = {
+        "output_flag": False,
+        "mip_rel_gap": 0.0,
+        "time_limit": max(clock.left, 0.01),
+        "threads": 1,
+    }
+    for name, value in {**options, **({"mip_max_improving_sols": 2} if roughly else {})}.items():
+        highs.setOptionValue(name, value)
+    highs.passModel(_model(highspy, program, free, objective))
+    highs.cbMipInterrupt.subscribe(lambda event: clock.show())  # which also lets Ctrl-C in
+    highs.run()
+    status = highs.getModelStatus()
+    if status == highspy.HighsModelStatus.kInfeasible:
+        return None
+    if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
+        raise OutOfTimeError
+    values = list(program.low)
+    for variable, value in zip(free, highs.getSolution().col_value, strict=True):
+        values[variable] = round(value)
+    return Solution(values, status == highspy.HighsModelStatus.kOptimal)
+
+
+def _model(highspy: Any, program: Program, free: list[int], objective: Sum) -> Any:
+    column = {variable: place for place, variable in enumerate(free)}
+    rows, costs = program.open_rows(), objective.scaled().terms
+    model = highspy.HighsLp()
+    model.num_col_, model.num_row_ = len(free), len(rows)
+    model.col_cost_ = [float(costs.get(variable, 0)) for variable in free]
+    model.col_lower_ = [float(program.low[variable]) for variable in free]
+    model.col_upper_ = [float(program.high[variable]) for variable in free]
+    model.integrality_ = [highspy.HighsVarType.kInteger] * len(free)
+    model.row_lower_ = [-highspy.kHighsInf] * len(rows)
+    model.row_upper_ = [float(bound) for _, bound in rows]
+    starts = [0]
+    for terms, _ in rows:
+        starts.append(starts[-1] + len(terms))
+    model.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
+    model.a_matrix_.start_ = starts
+    model.a_matrix_.index_ = [column[variable] for terms, _ in rows for variable, _ in terms]
+    model.a_matrix_.value_ = [float(factor) for terms, _ in rows for _, factor in terms]
+    return model

@@ -1,0 +1,96 @@
+"""What the solver is asked, and what it answers."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from armybuilder.engine.check import Checked
+from armybuilder.model.army import ArmyList
+from armybuilder.model.catalog import Catalog
+from armybuilder.model.report import InputError
+from armybuilder.model.rules import Filter, combined, has
+
+
+class OutOfTimeError(Exception):
+    """The time limit came before any answer."""
+
+
+class NoAnswerError(Exception):
+    """Its arguments are the lines that say why."""
+
+
+class Clock:
+    def __init__(self, seconds: float, progress: Callable[[float], None] | None = None) -> None:
+        self._start = self._shown = time.monotonic()
+        self._seconds = seconds
+        self._progress = progress
+
+    @property
+    def left(self) -> float:
+        return self._seconds - (time.monotonic() - self._start)
+
+    def show(self) -> None:
+        if self._progress and time.monotonic() - self._shown > 0.5:
+            self._shown = time.monotonic()
+            self._progress(self._shown - self._start)
+
+    def tick(self) -> None:
+        self.show()
+        if self.left < 0:
+            raise OutOfTimeError
+
+
+class Demand(NamedTuple):
+    """Entries or keywords that a player names."""
+
+    name: str
+    match: Filter
+    copies: int = 1
+
+
+def demand_for(text: str, catalog: Catalog) -> Demand:
+    count, options = catalog.root.index.find_counted(text)
+    if not options:
+        count, keywords = catalog.keyword_index.find_counted(text)
+        if keywords:
+            return Demand(text, combined("any", *(has(keyword.id) for keyword in keywords)), count)
+        count, options = catalog.everything.find_counted(text)
+    if not options:
+        hint = catalog.everything.did_you_mean(text) or catalog.keyword_index.did_you_mean(text)
+        raise InputError.of(
+            f'{catalog.name} has no entry or keyword "{text}"{hint}', "unknown-name"
+        )
+    return Demand(text, combined("any", *(has(option.entry.id) for option in options)), count)
+
+
+class Goal(NamedTuple):
+    may_remove: bool = False  # true to mend a list, false to complete it
+    exact: bool = False
+    wanted: tuple[Demand, ...] = ()
+    unwanted: tuple[Demand, ...] = ()
+    kept: tuple[Demand, ...] = ()
+    seed: int | None = None
+
+
+class Change(NamedTuple):
+    """One copy added, removed or moved. Forces go by their number; `on` is an option's pick."""
+
+    op: str
+    name: str
+    force: int
+    slot: str
+    words: str
+    on: str = ""
+    to_force: int | None = None
+    to_slot: str | None = None
+    mends: tuple[str, ...] = ()
+
+
+class Proposal(NamedTuple):
+    army: ArmyList
+    checked: Checked
+    changes: tuple[Change, ...]
+    is_proven: bool
+    remarks: tuple[str, ...] = ()

@@ -1,0 +1,192 @@
+"""Completes a list, mends a list, and counts the choices."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Iterator
+from contextlib import suppress
+
+from armybuilder.engine.canonical import tidy_picks
+from armybuilder.engine.check import Checked
+from armybuilder.engine.evaluate import cost_limit, unspent
+from armybuilder.model.army import ArmyList
+from armybuilder.model.numbers import Unknown
+from armybuilder.model.report import InputError
+from armybuilder.solve.exact import answers
+from armybuilder.solve.exact.encoding import MOST_ADDED, Encoding, NotLinearError
+from armybuilder.solve.exact.enumerator import Enumerator
+from armybuilder.solve.exact.optimiser import minimise
+from armybuilder.solve.exact.program import Sum, total
+from armybuilder.solve.exact.space import Space
+from armybuilder.solve.proposals import Clock, Goal, NoAnswerError, OutOfTimeError, Proposal
+from armybuilder.solve.stepwise import stepwise
+
+
+def _space(checked: Checked, goal: Goal, *, all_variants: bool = False) -> Space:
+    roster = checked.roster
+    if any(node.catalog.files_by_keyword for node in (roster, *roster.all_forces())):
+        raise NotLinearError
+    return Space(roster, goal, all_variants=all_variants)
+
+
+def _require_budget(checked: Checked, goal: Goal) -> None:
+    roster = checked.roster
+    if any(pick.unresolved for pick in roster.all_picks()):
+        raise NoAnswerError(
+            "No answer: the list has a name that the catalog lacks; `armybuilder check` says which."
+        )
+    if isinstance(unspent(roster), Unknown):
+        raise NoAnswerError(
+            "No answer: the list has picks of unknown cost, so "
+            "nobody knows how much is left to spend.",
+            "Write their costs in, or give them in a house file.",
+        )
+    has_budget = any(kind.budget for kind in roster.catalog.force_types)
+    if goal.exact and not has_budget and cost_limit(roster, roster.catalog.points) is None:
+        raise InputError.of("--exact needs a points limit in the list", file=checked.report.file)
+
+
+def _taste(encoding: Encoding) -> Sum:
+    """Breaks ties: it leaves the list's own picks alone, and adds few or, by a seed, any."""
+    space = encoding.space
+    dice, weights = random.Random(space.goal.seed), []
+    for item in space.items:
+        is_free = item.node.cost(item.node.catalog.points) == 0 and not space.is_spending
+        at_random = space.goal.seed is not None and not item.origin
+        weight = (
+            dice.randint(1 if is_free or not space.is_spending else -100, 100) if at_random else 0
+        )
+        weights.append(weight or (100 * item.edits if item.origin else 2 + bool(item.steps)))
+    return total(count * weight for count, weight in zip(encoding.counts, weights, strict=True))
+
+
+def fill(checked: Checked, goal: Goal, clock: Clock) -> Proposal:
+    """The completion that leaves the fewest points unspent."""
+    _require_budget(checked, goal)
+    try:
+        space = _space(checked, goal)
+        for is_lenient in (False, True):
+            encoding = Encoding(space, is_lenient=is_lenient)
+            aim = encoding.unspent or encoding.edits
+            if best := minimise(encoding.program, aim, clock):
+                encoding.program.demand(aim - aim.at(best.values))
+                values = best.values
+                with suppress(OutOfTimeError):
+                    values = (
+                        minimise(encoding.program, _taste(encoding), clock, roughly=True) or best
+                    ).values
+                return answers.proposal_of(encoding, values, checked, is_proven=best.is_proven)
+    except NotLinearError:
+        return stepwise(checked, goal, clock)
+    raise answers.conflict(space, clock)
+
+
+def fix(checked: Checked, goal: Goal, clock: Clock, wanted: int = 1) -> list[Proposal]:
+    """The fewest edits that mend a list, then as many others of that size, by points kept."""
+    if checked.report.verdict != "illegal":
+        return [Proposal(checked.roster.army, checked, (), True)]
+    proposals: list[Proposal] = []
+    try:
+        encoding = Encoding(space := _space(checked, goal))
+        program, edits = encoding.program, encoding.edits
+        fewest = minimise(program, edits, clock)
+        if fewest is None:
+            raise answers.conflict(space, clock)
+        program.demand(edits - edits.at(fewest.values))
+        # At equal points, moving a pick beats adding one, and adding beats removing.
+        added = (
+            count
+            for item, count in zip(space.items, encoding.counts, strict=True)
+            if not item.origin
+        )
+        upheaval = total(encoding.removed.values()) * 2 + total(added)
+        aim = (encoding.points * -1).scaled() * (2 * int(edits.at(fewest.values)) + 1) + upheaval
+        with suppress(OutOfTimeError):
+            while len(proposals) < wanted and (best := minimise(program, aim, clock)):
+                is_proven = fewest.is_proven and best.is_proven
+                proposals.append(
+                    answers.proposal_of(encoding, best.values, checked, is_proven=is_proven)
+                )
+                counts = (count - count.at(best.values) for count in encoding.counts)
+                if len(proposals) < wanted:
+                    program.demand(
+                        total(program.any(d * sign) for d in counts for sign in (1, -1)).negated()
+                    )
+        return proposals or [answers.proposal_of(encoding, fewest.values, checked, is_proven=False)]
+    except NotLinearError:
+        return proposals or [stepwise(checked, goal, clock)]
+
+
+def _identity(army: ArmyList, own_forces: int) -> object:
+    """Equal for lists that differ only in the order of their picks, or of their new forces."""
+    forces = [
+        (f.type.id, frozenset(tidy_picks(f.picks, f.catalog.root))) for f in army.all_forces()
+    ]
+    return tuple(forces[:own_forces]), frozenset(
+        (f, forces[own_forces:].count(f)) for f in forces[own_forces:]
+    )
+
+
+class Completions:
+    """Every distinct legal completion that brings no new warning."""
+
+    def __init__(self, checked: Checked, goal: Goal, clock: Clock) -> None:
+        _require_budget(checked, goal)
+        self.checked, self.clock = checked, clock
+        try:
+            self.space = _space(checked, goal, all_variants=True)
+            self.encoding = Encoding(self.space)
+            if next(Enumerator(self.encoding.program, clock).solutions(), None) is None:
+                self.encoding = Encoding(self.space, is_lenient=True)
+        except NotLinearError:
+            raise InputError.of(
+                "this catalog's rules change with the list, so its completions cannot be listed"
+            ) from None
+        self._enumerator = Enumerator(self.encoding.program, clock)
+        if self._enumerator.is_feasible:
+            self._refuse_endless()
+
+    def _refuse_endless(self) -> None:
+        if not self.space.is_complete:
+            raise InputError.of("some entries can be equipped in too many ways to list or count")
+        for item, count in zip(self.space.items, self.encoding.counts, strict=True):
+            is_bounded = self.space.is_spending and item.node.cost(item.node.catalog.points) != 0
+            if (
+                not item.origin
+                and not is_bounded
+                and self.encoding.program.range(count)[1] >= MOST_ADDED
+            ):
+                raise InputError.of(
+                    f"nothing limits {item.node.name}, so the completions are endless; set [limits]"
+                )
+
+    @property
+    def _may_repeat(self) -> bool:
+        space = self.space
+        return list(space.origins.values()).count(None) > 1 or any(
+            i.origin and i.edits for i in space.items
+        )
+
+    def _distinct(self) -> Iterator[list[int]]:
+        seen, own = set[object](), sum(1 for _ in self.checked.roster.all_forces())
+        may_repeat = self._may_repeat
+        for values in self._enumerator.solutions():
+            key = (
+                _identity(answers.army_of(self.encoding, values), own) if may_repeat else len(seen)
+            )
+            if key not in seen:
+                seen.add(key)
+                yield values
+
+    def __iter__(self) -> Iterator[Proposal]:
+        for values in self._distinct():
+            yield answers.proposal_of(self.encoding, values, self.checked, is_proven=True)
+
+    def count(self) -> int:
+        return sum(1 for _ in self._distinct()) if self._may_repeat else self._enumerator.count()
+
+    def remarks(self) -> list[str]:
+        return list(answers.held_back(self.space))
+
+    def why_none(self) -> NoAnswerError:
+        return answers.conflict(self.space, self.clock)

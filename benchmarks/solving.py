@@ -1,0 +1,48 @@
+"""The speed of `fix` and `fill`, against `check` on the same list."""
+
+from pathlib import Path
+
+from benchmarks.measure import ROOT, armybuilder, measure, ratio
+
+REGIMENTS = """catalog = "diskwars"
+limits.regiments = 3
+[[regiment]]
+hero = "Thorgrim"
+units = ["2 Hammerers", {}]
+cards = ["Unyielding", "Shield Wall"]
+[[regiment]]
+hero = "Helga"
+units = ["Miners", {}]
+cards = ["Attack", "Assault"]
+[[regiment]]
+hero = "Karl Franz"
+units = ["2 Marienburg Swordsmen"]
+cards = ["Lure", "Push"]
+"""
+DRAGONS = f"""catalog = "scrollhammer-dragons"
+house = "{(ROOT / "examples" / "dragons-house.toml").as_posix()}"
+limits.points = 2000
+[army]
+heroes = [("Elder " "Dragon"), {{{{ name = ("Dragon " "Priest"), options = [("Frost " "Staff"), "Flames", "Sparks"] }}}}]
+core = ["Draugr", {{}}]
+support = ["Wisps"]
+"""
+GROM = 'catalog = "diskwars"\nregiment = { hero = "Grom", cards = ["Attack", "Assault"] }'
+JOBS = {
+    "fix three regiments": (REGIMENTS.format('"Gyrocopter", "Miners"', '"2 Flame Cannon"'), "fix"),
+    "fill three regiments": (REGIMENTS.format('"Thunderers"', '"Miners"'), "fill"),
+    "fix 2,000 points of Dragons": (
+        DRAGONS.format('"3 Lesser Dragon"') + 'elite = "3 Greater Dragon"',
+        "fix",
+    ),
+    "fill 2,000 points of Dragons": (DRAGONS.format('"Skeletons"'), "fill"),
+    "fill --exact --count for Grom": (GROM, "fill", "--exact", "--count"),
+}
+
+
+def run(folder: Path) -> None:
+    path = folder / "list.toml"
+    for name, (text, *command) in JOBS.items():
+        path.write_text(text)
+        check, solve = measure(armybuilder("check", path), armybuilder(*command, path), runs=7)
+        ratio(f"{name} / check", solve, check, 3)
