@@ -23,7 +23,7 @@ DRAGONS = f"""catalog = "scrollhammer-dragons"
 house = "{(ROOT / "examples" / "dragons-house.toml").as_posix()}"
 limits.points = 2000
 [army]
-heroes = [("Elder " "Dragon"), {{{{ name = ("Dragon " "Priest"), options = [("Frost " "Staff"), "Flames", "Sparks"] }}}}]
+heroes = ["Elder Dragon", "Dragon Priest"]
 core = ["Draugr", {{}}]
 support = ["Wisps"]
 """

@@ -75,9 +75,11 @@ def completions(checked, barred=()):
         problems = [p for p in current.report.problems if p.severity != "note"]
         found += [] if problems else [unspent(current.roster)]
         for after in _unseen(additions(current.roster, barred), seen):
-            is_over = any(
-                p.rule.endswith("-max") and "beacon" not in p.rule for p in after.report.problems
-            )
-            if unspent(after.roster) >= 0 and not is_over:
+            is_over = any(p.rule.endswith("-max") for p in after.report.problems)
+            # A unit that is priced by its models is free while empty, so they come one at a time.
+            empty = [
+                p for p in after.roster.all_picks() if p.option.members and not p.cost("points")
+            ]
+            if not is_over and sum(p.number for p in empty) <= 1 and unspent(after.roster) >= 0:
                 pending.append(after)
     return found

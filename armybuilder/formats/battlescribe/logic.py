@@ -169,7 +169,14 @@ class LogicCompiler:
             try:
                 yield self._constraint(inner, element, counts, by_path, title)
             except Unsupported as feature:
-                yield Rule(UNSUPPORTED, unsupported(feature), title, source=self._source)
+                demands = inner.get("type") != "max" and parse(inner.get("value") or "0") != 0
+                yield Rule(
+                    UNSUPPORTED,
+                    unsupported(feature),
+                    title,
+                    source=self._source,
+                    may_demand=demands,
+                )
         for association in items(element, "associations"):
             if (parse(association.get("min") or "0") or 0) > 0:
                 yield Rule(
