@@ -231,31 +231,37 @@ def is_shortfall(finding: Finding) -> bool:
     return compare(value_of(test.left, holder), "<=", value_of(test.right, holder)) is not False
 
 
-def _line(finding: Finding) -> int | None:
-    """The pick that tips a limit over, the slot that falls short, or else the holder."""
+def culprit_of(finding: Finding) -> Node:
+    """The pick that tips a limit over, the last in a slot that falls short, or else the holder."""
     rule, holder, passed = finding
-    army, queries = holder.roster.army, queries_in(rule.test)
+    queries = queries_in(rule.test)
     counted = scopes.counted(queries[0], holder) if queries else []
-    if counted and passed is None:
+    if not counted:
+        return holder
+    if passed is None:
         unknown = (node for node in counted if isinstance(share_of(queries[0], node), Unknown))
-        return next(unknown, holder if holder.is_pick else counted[0]).line
-    if counted and not is_shortfall(finding):
-        if not isinstance(rule.test, Comparison):
-            return (scopes.counted(queries[-1], holder) or counted)[0].line
-        if rule.each and not queries[0].match.relative and queries[0].scope != "self":
-            return holder.line
-        total: Amount = 0
-        bound = value_of(rule.test.right, holder)
-        for node in counted:
-            total = add(total, share_of(queries[0], node))
-            if compare(total, ">", bound):
-                return node.line
-        return counted[-1].line
-    if rule.id.startswith("limit-") and (line := army.line_of(("limits", rule.id[6:]))):
-        return line
-    if counted and not holder.is_pick:
-        return counted[-1].line
-    return holder.line
+        return next(unknown, holder if holder.is_pick else counted[0])
+    if is_shortfall(finding):
+        return holder if holder.is_pick else counted[-1]
+    if not isinstance(rule.test, Comparison):
+        return (scopes.counted(queries[-1], holder) or counted)[0]
+    if rule.each and not queries[0].match.relative and queries[0].scope != "self":
+        return holder
+    total: Amount = 0
+    bound = value_of(rule.test.right, holder)
+    for node in counted:
+        total = add(total, share_of(queries[0], node))
+        if compare(total, ">", bound):
+            return node
+    return counted[-1]
+
+
+def _line(finding: Finding) -> int | None:
+    rule = finding.rule.id
+    if rule.startswith("limit-") and finding.passed is False and is_shortfall(finding):
+        stated = finding.holder.roster.army.line_of(("limits", rule.removeprefix("limit-")))
+        return stated or culprit_of(finding).line
+    return culprit_of(finding).line
 
 
 def problem_of(finding: Finding) -> Problem:

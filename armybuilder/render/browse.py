@@ -143,18 +143,18 @@ def entry_lines(option: Option, catalog: Catalog, width: int) -> Lines:
     slots = (slot.name for slot in _homes(option, catalog))
     boxes = [f"{catalog.keywords[box].name} (copies: {show(n)})" for box, n in entry.boxes.items()]
     facts = {
-        "Also called": entry.aliases,
+        "Keywords": _classes(option, catalog),
         "Slots": list(dict.fromkeys(slots)) if is_top else [],
         "Cost": [entry.cost_note] if entry.cost_note else [],
-        "Keywords": _classes(option, catalog),
+        "Also called": entry.aliases,
         "Box": [box.replace("1 + ?", "?") for box in boxes],
     }
+    for info in sorted(option.info, key=lambda info: not info.cells):
+        if not info.hidden:
+            yield from info_lines(info, option.name, width)
     for name, values in facts.items():
         if values:
             yield from wrap(f"{name}: {', '.join(values)}", width, "  ")
-    for info in option.info:
-        if not info.hidden:
-            yield from info_lines(info, option.name, width)
     for use in option.keywords:
         keyword = catalog.keywords.get(use.id)
         if keyword and keyword.text and use.shown:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ from armybuilder.engine import scopes
 from armybuilder.engine.check import severity_of
 from armybuilder.engine.defaults import starting_pick
 from armybuilder.engine.findings import (
+    HIDDEN,
     Finding,
     applications,
     force_applications,
@@ -18,6 +19,8 @@ from armybuilder.engine.findings import (
     offer_rules,
     pick_rules,
 )
+from armybuilder.engine.modify import ghost_of
+from armybuilder.engine.resolve import written_name
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.trials import gap, with_force, with_pick
 from armybuilder.engine.wording import is_shortfall, message_of
@@ -66,6 +69,8 @@ class Chooser:
         self.roster = roster
         self._severities: dict[Rule, str] = {}
         self._by_rule: dict[Rule, list[Node]] = {}
+        self._outer: dict[Node, dict[Rule, list[Node]]] = {}
+        self._noticed: dict[tuple[Node, frozenset[str]], list[Rule]] = {}
         self._broken: dict[object, Edge] = {}
         for rule, holder in applications(roster):
             if not self._matters(rule):
@@ -79,9 +84,10 @@ class Chooser:
             self._severities[rule] = severity_of(rule, self.roster.army)
         return self._severities[rule] != "note"
 
-    def in_force(self, force: Node) -> Iterator[Choice]:
+    def in_force(self, force: Node, but: Collection[Slot] = ()) -> Iterator[Choice]:
         for option, slot in force.catalog.placements(force.spec.type):
-            yield self.judge(force, option, slot)
+            if slot not in but:
+                yield self.judge(force, option, slot)
 
     def on_pick(self, pick: Node) -> Iterator[Choice]:
         for option in pick.option.choices:
@@ -104,9 +110,14 @@ class Chooser:
         *,
         is_new: bool = False,
     ) -> Choice:
+        if (option.hidden or option.modifiers) and ghost_of(parent, option).hidden:
+            message = message_of(Finding(HIDDEN, ghost_of(parent, option), False))
+            plain = Pick(written_name(option, parent.offers), slot=slot.id if slot else "")
+            cost = option.base_cost(parent.catalog.points)
+            return Choice(option, slot, pick or plain, cost, Objection(HIDDEN.id, message), None)
         pick = pick or starting_pick(parent, option, slot.id if slot else "")
         with with_pick(parent, pick, settled=False) as nodes:
-            cost: Amount = 0
+            cost = 0
             for node in nodes:
                 cost = add(cost, divide(node.cost(node.catalog.points), parent.number))
             added = [part for node in nodes for part in (node, *node.descendants())]
@@ -134,10 +145,33 @@ class Chooser:
             yield from offer_rules(parent, option, [] if option.is_group else added[:1])
         if is_new:
             yield from force_applications(parent)
-        all_tags = {node.tags for node in added}
-        for rule, holders in self._by_rule.items():
-            if is_new or any(_notices(rule, tags) for tags in all_tags):
-                yield from ((rule, holder) for holder in holders)
+        outer = self._outer_rules(parent)
+        noticing = dict.fromkeys(
+            outer if is_new else (r for n in added for r in self._noticing(parent, n.tags))
+        )
+        yield from ((rule, holder) for rule in noticing for holder in outer[rule])
+
+    def _outer_rules(self, parent: Node) -> dict[Rule, list[Node]]:
+        """The standing rules, with their holders, that can see what is added to this parent."""
+        if parent not in self._outer:
+            above = [parent]
+            while above[-1] is not self.roster:
+                above.append(above[-1].parent)
+            seen = self._outer.setdefault(parent, {})
+            for rule, holders in self._by_rule.items():
+                names = {query.scope for query in queries_in(rule.test) + queries_in(rule.when)}
+                for holder in holders:
+                    found = (scopes.find_scope(name, holder) for name in names)
+                    if holder in above or any(scope and scope[0] in above for scope in found):
+                        seen.setdefault(rule, []).append(holder)
+        return self._outer[parent]
+
+    def _noticing(self, parent: Node, tags: frozenset[str]) -> list[Rule]:
+        if (parent, tags) not in self._noticed:
+            self._noticed[parent, tags] = [
+                r for r in self._outer_rules(parent) if _notices(r, tags)
+            ]
+        return self._noticed[parent, tags]
 
     def _objects(self, finding: Finding, fresh: set[Node]) -> bool:
         """A rule that was already broken objects only to getting worse."""

@@ -1,0 +1,1 @@
+"""The full-screen builder: a shell over the edits, checks and solver of the commands."""

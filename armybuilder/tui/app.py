@@ -1,0 +1,124 @@
+"""The builder: its keys, and its start."""
+
+from __future__ import annotations
+
+from collections.abc import Awaitable, Callable
+from pathlib import Path
+from typing import ClassVar
+
+from textual import events
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Footer, OptionList
+
+from armybuilder.formats.library import Library
+from armybuilder.model.report import InputError
+from armybuilder.render.text import one_line
+from armybuilder.tui.actions import Actions
+from armybuilder.tui.board import Board
+from armybuilder.tui.questions import CancelledError, new_army, tell
+from armybuilder.tui.session import Session
+
+
+def _key(keys: str, name: str, label: str = "", *, priority: bool = False) -> Binding:
+    return Binding(keys, f"do('{name}')", label, show=bool(label), priority=priority)
+
+
+class Builder(App[None]):
+    CSS_PATH = "builder.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        _key("f1", "help", "Help"),
+        _key("plus", "more", "More"),
+        _key("minus", "fewer", "Less"),
+        _key("o", "options", "Options"),
+        _key("f", "fill", "Fill"),
+        _key("x", "fix", "Fix"),
+        _key("u", "undo", "Undo"),
+        _key("ctrl+s", "save", "Save"),
+        _key("ctrl+q", "leave", "Quit", priority=True),
+        _key("ctrl+c", "leave", priority=True),
+        _key("question_mark", "help"),
+        _key("equals_sign", "more"),
+        _key("d,delete", "delete"),
+        _key("m", "move"),
+        _key("l", "label"),
+        _key("c", "cost"),
+        _key("n", "force"),
+        _key("g", "game"),
+        _key("ctrl+z", "undo"),
+        _key("r,ctrl+y", "redo"),
+        _key("slash", "search"),
+        _key("s", "save"),
+        _key("p,ctrl+p", "print"),
+        _key("y", "copy"),
+        _key("t", "theme"),
+        _key("q", "leave"),
+    ]
+
+    def __init__(self, path: Path, library: Library) -> None:
+        super().__init__()
+        self.path = path
+        self.library = library
+        self.board: Board | None = Board(Session.open(path, library)) if path.exists() else None
+        self._is_busy = self._was_click = False
+
+    def compose(self) -> ComposeResult:
+        yield from [self.board] if self.board else []
+        yield Footer(compact=True)
+
+    def on_mount(self) -> None:
+        if self.board is None:
+            self.run_worker(self._start())
+
+    async def _start(self) -> None:
+        try:
+            army = await new_army(self, self.path, self.library)
+            self.board = Board(Session.start(self.path, army, self.library))
+        except CancelledError:
+            self.exit()
+        except InputError as error:
+            self.exit(return_code=2, message=one_line(str(error)))
+        else:
+            await self.mount(self.board)
+
+    def action_do(self, name: str) -> None:
+        """One action at a time: each may wait for dialogs, and works on the list as it then is."""
+        if self.board is None and name == "leave":
+            self.exit()
+        elif self.board and not self._is_busy:
+            self._is_busy = True
+            self.run_worker(self._guarded(getattr(Actions(self, self.board), name)))
+
+    async def _guarded(self, action: Callable[[], Awaitable[None]]) -> None:
+        try:
+            await action()
+        except CancelledError:
+            pass
+        except (InputError, ValueError) as error:
+            tell(self, str(error))
+        finally:
+            self._is_busy = False
+
+    def on_input_submitted(self) -> None:
+        self.action_do("add")
+
+    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
+        if self.board and event.option_list is self.board.army and not self._was_click:
+            self.action_do("options")
+
+    async def on_event(self, event: events.Event) -> None:
+        if isinstance(event, events.Key | events.MouseDown):
+            self._was_click = isinstance(event, events.MouseDown)
+        await super().on_event(event)
+
+    def on_click(self, event: events.Click) -> None:
+        """One click only shows a line; a double click acts on it."""
+        if self.board and event.widget is self.board.catalog:
+            self.board.search.focus()
+        if (
+            self.board
+            and event.chain == 2
+            and event.widget in (self.board.catalog, self.board.army)
+        ):
+            self.action_do("add" if event.widget is self.board.catalog else "options")

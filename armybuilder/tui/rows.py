@@ -1,0 +1,164 @@
+"""The lines of the builder's areas. Users' text goes in as text, never as markup."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from click import unstyle
+from rich.table import Table
+from rich.text import Text
+
+from armybuilder.engine.check import Checked
+from armybuilder.engine.evaluate import unspent
+from armybuilder.engine.roster import Node
+from armybuilder.engine.wording import culprit_of
+from armybuilder.model.catalog import Catalog
+from armybuilder.model.numbers import Unknown, known_part, show
+from armybuilder.model.options import Option
+from armybuilder.model.report import Problem
+from armybuilder.render.browse import entry_lines
+from armybuilder.render.roster_text import pick_title
+from armybuilder.render.summary import PickSummary, Summary
+from armybuilder.render.terminal import COLOURS
+from armybuilder.render.text import one_line, printable
+from armybuilder.tui.offers import Offer, displaced
+
+BAR = 10
+
+
+class ArmyRow(NamedTuple):
+    node: Node | None  # None: a slot's heading
+    line: Table
+
+
+def two_sided(left: str, right: str = "", style: str = "", indent: int = 0) -> Table:
+    """Too long a line is shortened here; the detail area has it whole."""
+    table = Table.grid(expand=True, padding=(0, 1))
+    table.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
+    table.add_column(justify="right", no_wrap=True)
+    table.add_row(Text(" " * indent + one_line(left), style), Text(one_line(right), style))
+    return table
+
+
+def points_bar(node: Node) -> str:
+    left = unspent(node) if node.catalog.costs else None
+    if left is None or isinstance(left, Unknown):
+        return ""
+    spent = known_part(node.cost(node.catalog.points))
+    filled = min(int(BAR * spent / (spent + left)), BAR) if spent + left > 0 else BAR * (left < 0)
+    rest = f"{show(-left)} over" if left < 0 else f"{show(left)} left"
+    return f"{'█' * filled}{'░' * (BAR - filled)} {show(spent)}/{show(spent + left)}, {rest}"
+
+
+def headline(summary: Summary, checked: Checked, is_changed: bool) -> Table:
+    points = points_bar(checked.roster) or " ".join(
+        f"{total} {name.lower()}" for name, total in summary.totals[:1]
+    )
+    table = Table.grid(expand=True, padding=(0, 1))
+    table.add_column(no_wrap=True)
+    table.add_column(ratio=1, no_wrap=True, overflow="ellipsis")
+    table.add_column(no_wrap=True)
+    table.add_row(
+        Text(f" {summary.verdict.upper()} ", f"bold reverse {COLOURS[summary.verdict]}"),
+        Text(one_line(summary.name) + " (not saved)" * is_changed, "bold"),
+        Text(one_line(points)),
+    )
+    return table
+
+
+def _pick_rows(pick: PickSummary, indent: int) -> Iterator[ArmyRow]:
+    cost = " ".join([*(f"({mark})" for mark in pick.marks), pick.cost])
+    yield ArmyRow(pick.node, two_sided(pick_title(pick), cost, indent=indent))
+    for option in pick.options:
+        yield from _pick_rows(option, indent + 2)
+
+
+def army_rows(summary: Summary) -> Iterator[ArmyRow]:
+    for force in summary.forces:
+        title, cost = force.title + " (ready)" * bool(force.ready), force.cost.rpartition(" ")[0]
+        yield ArmyRow(force.node, two_sided(title, cost, "bold", force.depth))
+        few_slots = len(force.slots) <= 5
+        for slot in force.slots:
+            if slot.picks or slot.used != "0" or few_slots:
+                yield ArmyRow(
+                    None,
+                    two_sided(f"{slot.slot.name} ({slot.used})", "", "italic", force.depth + 1),
+                )
+            for pick in slot.picks:
+                yield from _pick_rows(pick, force.depth + 2)
+
+
+def offer_line(offer: Offer) -> Table:
+    choice = offer.choice
+    if choice is None:
+        return two_sided(f'Add "{offer.pick.name}"', indent=2)
+    cost = "" if choice.cost == 0 else show(choice.cost)
+    if choice.blocked and offer.is_blocked:
+        return two_sided(f"× {choice.option.name}: {choice.blocked.message}", cost, "dim")
+    return two_sided(
+        f"{'!' if choice.caution else ''} {choice.option.name}",
+        cost,
+        indent=0 if choice.caution else 2,
+    )
+
+
+def entry_text(option: Option, catalog: Catalog) -> Text:
+    head, *lines = (unstyle(line) for line in entry_lines(option, catalog, 10_000))
+    return Text.assemble(
+        (one_line(head), "bold"), *("\n" + re.sub(r"(?<=\S)  +", " ", line[2:]) for line in lines)
+    )
+
+
+def offer_text(offer: Offer, catalog: Catalog) -> Text:
+    choice = offer.choice
+    if choice is None:
+        return Text("This slot takes any name.")
+    note = ""
+    if other := displaced(offer):
+        note = f"Takes the place of {other.name}"
+    elif objection := choice.blocked or choice.caution:
+        note = f"{'Blocked' if choice.blocked else 'But'}: {objection.message}"
+    return Text.assemble(
+        (one_line(note) + "\n" * bool(note), "italic"), entry_text(choice.option, catalog)
+    )
+
+
+def node_text(node: Node) -> Text:
+    if not node.is_pick:
+        return Text(
+            printable("\n".join(filter(None, [node.name, points_bar(node), node.spec.notes])))
+        )
+    notes = f"\nNotes: {node.pick.notes}" if node.pick and node.pick.notes else ""
+    return entry_text(node.option, node.catalog) + printable(notes)
+
+
+def problem_rows(checked: Checked) -> Iterator[tuple[Problem, Node | None, Text]]:
+    picks = checked.roster.all_picks()
+    for problem, finding in zip(checked.report.problems, checked.findings, strict=True):
+        node = (
+            culprit_of(finding)
+            if finding
+            else next(
+                (
+                    p
+                    for p in picks
+                    if problem.line and p.line == problem.line and p.name in problem.message
+                ),
+                None,
+            )
+        )
+        yield (
+            problem,
+            node,
+            Text.assemble(
+                (problem.severity, f"bold {COLOURS[problem.severity]}"),
+                f" {one_line(problem.message)}",
+            ),
+        )
+
+
+def problem_text(problem: Problem) -> Text:
+    lines = [problem.message, *problem.working, problem.rule_text and f"Rule: {problem.rule_text}"]
+    return Text("\n".join(one_line(line) for line in lines if line))
