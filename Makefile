@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PANGO := libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
 
-.PHONY: demo test lint benchmark install pango schemas
+.PHONY: demo test lint benchmark install pango generated
 
 demo: install pango
 	@mkdir -p out
@@ -21,8 +21,9 @@ lint: install
 benchmark: install pango
 	$(BIN)/python -m benchmarks
 
-schemas: install
+generated: install
 	$(BIN)/python -m armybuilder.formats.schemas
+	$(BIN)/python -m armybuilder.cli.reference > docs/commands.md
 
 install: .venv/installed
 

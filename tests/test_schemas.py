@@ -37,7 +37,7 @@ def spelt_out(value):
 def test_the_schemas_are_not_stale():
     on_disk = {path.name: path.read_text("utf-8") for path in (ROOT / "schemas").glob("*.json")}
     fresh = {name: as_text(schema) for name, schema in published().items()}
-    assert on_disk == fresh, "run `make schemas`"
+    assert on_disk == fresh, "run `make generated`"
     for schema in published().values():
         Draft202012Validator.check_schema(schema)
 

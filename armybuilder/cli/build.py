@@ -166,7 +166,7 @@ def add(path: Path, name: str | None, kind: str, reference: str, **flags: Any) -
     The slot and the force are inferred when only one fits. An edit that makes the list illegal is
     kept, and flagged.
     """
-    from armybuilder.solve import requests
+    from armybuilder.solve import adding, requests
 
     if bool(name) == bool(kind):
         raise click.UsageError("give a NAME to add a pick, or --type to add a force")
@@ -177,9 +177,9 @@ def add(path: Path, name: str | None, kind: str, reference: str, **flags: Any) -
 
         parent = requests.find_force(roster, request.force) if request.force else roster
         force: Force = new_force(parent, kind, common.library(), reference, request.label)
-        return requests.add_force(roster, force, parent)
+        return adding.add_force(roster, force, parent)
 
-    _edit(path, add_force if kind else lambda roster: requests.add(roster, request))
+    _edit(path, add_force if kind else lambda roster: adding.add(roster, request))
 
 
 @click.command(
@@ -195,13 +195,13 @@ def remove(path: Path, name: str | None, **flags: Any) -> None:
     The flags say which pick is meant, where several share a name. With no NAME, --force removes
     that whole force.
     """
-    from armybuilder.solve import requests
+    from armybuilder.solve import removing, requests
 
     request = _request(name or "", **flags)
     if name:
-        _edit(path, lambda roster: requests.remove(roster, request))
+        _edit(path, lambda roster: removing.remove(roster, request))
     elif request.force and request == requests.Request("", force=request.force, options=()):
-        _edit(path, lambda roster: requests.remove_force(roster, request.force))
+        _edit(path, lambda roster: removing.remove_force(roster, request.force))
     else:
         raise click.UsageError("give a NAME to remove a pick, or only --force to remove a force")
 
@@ -219,7 +219,7 @@ def remove(path: Path, name: str | None, **flags: Any) -> None:
 @common.data_option
 def options(path: Path, force: str, slot: str, on: str, blocked_too: bool, as_json: bool) -> None:
     """List what can be added now without breaking a rule."""
-    from armybuilder.engine.wording import force_title, node_title, sentence_case
+    from armybuilder.engine.titles import force_title, node_title, sentence_case
     from armybuilder.render.building import Menu, menu_lines, menus_json, points_left
     from armybuilder.solve import requests
     from armybuilder.solve.choices import Chooser

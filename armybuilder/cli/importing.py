@@ -34,8 +34,7 @@ def _settle_cost(node: Node, typed: TypedCost, imported: Imported) -> str:
     from fractions import Fraction
 
     from armybuilder.formats.pasted.draft import Unplaced
-    from armybuilder.model.numbers import Unknown, divide, exact, known_part, multiply, show
-    from armybuilder.render.text import times
+    from armybuilder.model.numbers import Unknown, divide, exact, known_part, multiply, show, times
 
     assert node.pick
     count = node.pick.count

@@ -17,9 +17,10 @@ if TYPE_CHECKING:
 def _listing(catalog: Catalog, reference: str) -> Iterator[str]:
     from armybuilder.engine.check import check_army
     from armybuilder.engine.ready import ready_army
+    from armybuilder.model.numbers import times
     from armybuilder.render.summary import summarise
     from armybuilder.render.terminal import row
-    from armybuilder.render.text import times, wrap
+    from armybuilder.render.text import wrap
 
     width = console.page_width()
     forces = summarise(check_army(ready_army(catalog, reference, catalog.ready))).forces

@@ -8,7 +8,7 @@ from pathlib import Path
 from armybuilder.engine.collection import stock_of
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node, Roster
-from armybuilder.engine.wording import force_title, full_title
+from armybuilder.engine.titles import force_title, full_title
 from armybuilder.model.catalog import Catalog, House
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import Unknown, compare, divide, show

@@ -1,29 +1,28 @@
-"""Puts a finding into words: its message, its line and its working."""
+"""Puts a finding into words: its message and its line."""
 
 from __future__ import annotations
 
 import re
 
 from armybuilder.engine import scopes
-from armybuilder.engine.evaluate import share_of, stat_of, value_of
+from armybuilder.engine.evaluate import share_of, value_of
 from armybuilder.engine.findings import Finding
 from armybuilder.engine.ready import differences
 from armybuilder.engine.roster import Node
+from armybuilder.engine.titles import PLACEHOLDER, full_title, node_title
+from armybuilder.engine.working import working
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import Amount, Unknown, add, compare, show, subtract
 from armybuilder.model.report import Problem
 from armybuilder.model.rules import (
-    Arithmetic,
     Comparison,
     Fact,
     Figure,
     Query,
-    Value,
     parts_of,
     queries_in,
 )
 
-_PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
 _UNKNOWN_COST = 'write each cost in, as { name = "…", points = N }, or give them in a house file'
 _UNKNOWN_FIGURES = {
     "limit": "[limits] has no {}",
@@ -31,7 +30,6 @@ _UNKNOWN_FIGURES = {
     "owned": "how many a box holds is unknown; name it in [collection] itself",
 }
 _LACKING = "armybuilder does not support {}"
-_MOST_TERMS = 12
 _DEMANDS = {
     "<=": "at most {} allowed",
     "<": "fewer than {} allowed",
@@ -40,42 +38,6 @@ _DEMANDS = {
     "==": "exactly {} needed",
     "!=": "anything but {} needed",
 }
-
-
-def force_title(force: Node) -> str:
-    """What players call a force: its label, its leader, or its number."""
-    if force is force.roster:
-        return "the list"
-    kind = force.spec.type
-    if force.spec.label:
-        return force.spec.label
-    leaders = {pick.slot: pick.name for pick in reversed(force.children)}
-    if kind.title and all(slot in leaders for slot in _PLACEHOLDER.findall(kind.title)):
-        return _PLACEHOLDER.sub(lambda found: leaders[found[1]], kind.title)
-    memo = force.roster.memo
-    if "numbers" not in memo:
-        memo["numbers"] = {node: n for n, node in enumerate(force.roster.all_forces(), 1)}
-    if force.number == 0:
-        return force.name
-    name = force.name.lower() if kind.id == force.catalog.force_key else force.name
-    return f"{name} {memo['numbers'][force]}" if len(memo["numbers"]) > 1 else f"the {name}"
-
-
-def node_title(node: Node) -> str:
-    if not node.is_pick:
-        return force_title(node)
-    return f'{node.name} "{node.pick.label}"' if node.pick and node.pick.label else node.name
-
-
-def full_title(node: Node) -> str:
-    """A node with the top-level pick that it is part of."""
-    if not node.is_pick or node.top is node:
-        return node_title(node)
-    return f"{node_title(node)} in {node_title(node.top)}"
-
-
-def sentence_case(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def _fill(template: str, finding: Finding) -> str:
@@ -102,7 +64,7 @@ def _fill(template: str, finding: Finding) -> str:
         keywords = (holder.catalog.keywords.get(use.id) for use in holder.keywords)
         return join_words(k.name for k in keywords if k and k.kind == key) or found[0]
 
-    return _PLACEHOLDER.sub(word, template)
+    return PLACEHOLDER.sub(word, template)
 
 
 def title_of(finding: Finding) -> str:
@@ -157,70 +119,6 @@ def message_of(finding: Finding) -> str:
     demand = _DEMANDS[rule.test.op].format("{right}")
     where = "{scope}" if queries_in(rule.test) else "{name}"
     return _fill(f"{where} has {{left}} of {rule.title or rule.id}, with {demand}", finding)
-
-
-def _bracketed(amount: Amount) -> str:
-    return f"({show(amount)})" if "+" in show(amount) else show(amount)
-
-
-def _terms(query: Query, holder: Node) -> list[str]:
-    """The parts of a query's result, such as "2 × Hammerers 16"."""
-    parts: dict[str, tuple[int, Amount]] = {}
-    for node in scopes.counted(query, holder):
-        name = node.name if query.scope in ("self", "parent") else full_title(node)
-        number, share = parts.get(name, (0, 0))
-        if query.measure == "highest":
-            parts[name] = 1, stat_of(node, query.field)
-        else:
-            parts[name] = number + node.number, add(share, share_of(query, node))
-    valued = query.measure in ("cost", "sum", "highest")
-    terms = [
-        (f"{number} × " if number > 1 else "") + name + (f" {_bracketed(share)}" if valued else "")
-        for name, (number, share) in parts.items()
-        if not (query.measure == "cost" and share == 0)
-    ]
-    if len(terms) > _MOST_TERMS:
-        terms[_MOST_TERMS:] = [f"{len(terms) - _MOST_TERMS} more"]
-    return terms
-
-
-def _query_working(query: Query, holder: Node) -> str:
-    terms, result = _terms(query, holder), show(value_of(query, holder))
-    if not terms:
-        return "none"
-    if query.measure in ("highest", "kinds", "copies"):
-        return f"{', '.join(terms)}; {query.measure} = {result}"
-    scope = scopes.find_scope(query.scope, holder)
-    copies = scope[0].number if scope and query.per_copy else 1
-    return f"{' + '.join(terms)} = {result}" + (f" in each of {copies}" if copies > 1 else "")
-
-
-def _formula(value: Value, holder: Node, *, nested: bool = False) -> str:
-    if not isinstance(value, Arithmetic):
-        return show(value_of(value, holder))
-    left, right = (_formula(side, holder, nested=True) for side in (value.left, value.right))
-    if value.op in ("floor", "ceil"):
-        inner = _formula(value.left, holder) if right == "1" else f"{left} / {right}"
-        text = f"{inner}, rounded {'up' if value.op == 'ceil' else 'down'}"
-    else:
-        text = f"{left}% of {right}" if value.op == "%" else f"{left} {value.op} {right}"
-    return f"({text})" if nested else text.replace("*", "×")
-
-
-def working(finding: Finding) -> tuple[str, ...]:
-    rule, holder, _ = finding
-    lines = [
-        _query_working(query, holder)
-        for place, query in enumerate(queries_in(rule.test))
-        if place == 0 or query.measure != "sum" or len(_terms(query, holder)) > 1
-    ]
-    if isinstance(rule.test, Comparison):
-        for side in (rule.test.left, rule.test.right):
-            if isinstance(side, Arithmetic):
-                lines.append(f"{_formula(side, holder)} = {show(value_of(side, holder))}")
-            elif isinstance(side, Figure) and side.origin == "own":
-                lines.append(f"{side.key} of {holder.name}: {show(value_of(side, holder))}")
-    return tuple(dict.fromkeys(line for line in lines if line != "none"))
 
 
 def is_shortfall(finding: Finding) -> bool:

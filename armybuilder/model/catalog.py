@@ -13,7 +13,15 @@ from armybuilder.model.numbers import Number
 from armybuilder.model.options import Option, index_options
 from armybuilder.model.rules import Rule, Severity, Value
 
-GENERAL_RULES = {"wrong-slot", "not-an-option", "write-in-differs", "collection", "ready-army"}
+GENERAL_RULES = {
+    "wrong-slot",
+    "not-an-option",
+    "write-in-differs",
+    "collection",
+    "ready-army",
+    "hidden",
+    "hidden-group",
+}
 
 
 class CostType(NamedTuple):

@@ -142,3 +142,7 @@ def show(amount: Amount) -> str:
         return str(amount.numerator)
     decimal = as_decimal(amount)
     return f"{decimal:f}" if Fraction(decimal) == amount else f"about {decimal:.2f}"
+
+
+def times(count: int, name: str) -> str:
+    return name if count == 1 else f"{count} × {name}"

@@ -11,7 +11,9 @@ from armybuilder.engine.check import Checked
 from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.findings import findings
 from armybuilder.engine.roster import Node
-from armybuilder.engine.wording import force_title, is_shortfall, sentence_case, tally, working
+from armybuilder.engine.titles import force_title, sentence_case
+from armybuilder.engine.wording import is_shortfall, tally
+from armybuilder.engine.working import working
 from armybuilder.model.numbers import Unknown, compare, show
 from armybuilder.render.report_json import figure
 from armybuilder.render.summary import summarise

@@ -9,7 +9,7 @@ from armybuilder.engine.check import Checked
 from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node
-from armybuilder.engine.wording import force_title
+from armybuilder.engine.titles import force_title
 from armybuilder.model.numbers import Amount, Unknown, plain
 from armybuilder.model.report import Problem, Report
 

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 
 from click import style
 
+from armybuilder.model.numbers import times
 from armybuilder.render.summary import PickSummary, Summary
 from armybuilder.render.terminal import coloured, problem_lines, row
-from armybuilder.render.text import paragraphs, times, wrap
+from armybuilder.render.text import paragraphs, wrap
 
 WIDEST = 72
 

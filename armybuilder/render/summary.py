@@ -12,7 +12,7 @@ from armybuilder.engine.limits import describe_limit
 from armybuilder.engine.profiles import profiles_of
 from armybuilder.engine.ready import ready_match
 from armybuilder.engine.roster import Node, Roster
-from armybuilder.engine.wording import force_title, sentence_case
+from armybuilder.engine.titles import force_title, sentence_case
 from armybuilder.model.catalog import Catalog, Slot
 from armybuilder.model.entries import Cell, KeywordUse
 from armybuilder.model.numbers import Amount, Unknown, add, compare, divide, show

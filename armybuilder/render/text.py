@@ -38,7 +38,3 @@ def paragraphs(text: str, width: int, indent: str = "") -> list[str]:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
-def times(count: int, name: str) -> str:
-    return name if count == 1 else f"{count} × {name}"

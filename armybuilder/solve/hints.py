@@ -16,8 +16,9 @@ from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.findings import Finding, findings, is_hidden, judge
 from armybuilder.engine.modify import ghost_of
 from armybuilder.engine.roster import Node, Roster
+from armybuilder.engine.titles import force_title, full_title
 from armybuilder.engine.trials import with_pick, without_one
-from armybuilder.engine.wording import force_title, full_title, is_shortfall
+from armybuilder.engine.wording import is_shortfall
 from armybuilder.model.army import Pick
 from armybuilder.model.numbers import Unknown, known_part, show
 from armybuilder.model.rules import TOP_LEVEL, queries_in, slot_tag

@@ -13,11 +13,12 @@ from armybuilder.model.army import ArmyList
 from armybuilder.model.numbers import Unknown
 from armybuilder.model.report import InputError
 from armybuilder.solve.exact import answers
-from armybuilder.solve.exact.encoding import MOST_ADDED, Encoding, NotLinearError
+from armybuilder.solve.exact.encoding import MOST_ADDED, Encoding
 from armybuilder.solve.exact.enumerator import Enumerator
 from armybuilder.solve.exact.optimiser import minimise
 from armybuilder.solve.exact.program import Sum, total
 from armybuilder.solve.exact.space import Space
+from armybuilder.solve.exact.translator import NotLinearError
 from armybuilder.solve.proposals import Clock, Goal, NoAnswerError, OutOfTimeError, Proposal
 from armybuilder.solve.stepwise import stepwise
 

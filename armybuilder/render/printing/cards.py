@@ -10,7 +10,7 @@ from armybuilder.engine.check import Checked
 from armybuilder.engine.evaluate import holds
 from armybuilder.engine.profiles import profiles_of
 from armybuilder.engine.roster import Node, Roster
-from armybuilder.engine.wording import force_title, node_title, sentence_case
+from armybuilder.engine.titles import force_title, node_title, sentence_case
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.entries import Entry, Keyword, KeywordUse
 from armybuilder.model.numbers import divide, show

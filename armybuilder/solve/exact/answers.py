@@ -7,14 +7,15 @@ from contextlib import suppress
 
 from armybuilder.engine.check import Checked, check_army
 from armybuilder.engine.roster import Node
-from armybuilder.engine.wording import force_title
+from armybuilder.engine.titles import force_title
 from armybuilder.model.army import ArmyList
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import known_part, show
-from armybuilder.solve.exact.encoding import EXACT, Encoding, NotLinearError
+from armybuilder.solve.exact.encoding import EXACT, Encoding
 from armybuilder.solve.exact.optimiser import minimise
 from armybuilder.solve.exact.program import FALSE, Sum
 from armybuilder.solve.exact.space import Space
+from armybuilder.solve.exact.translator import NotLinearError
 from armybuilder.solve.proposals import Change, Clock, NoAnswerError, OutOfTimeError, Proposal
 
 

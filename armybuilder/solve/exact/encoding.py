@@ -5,55 +5,35 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import lru_cache
-from itertools import pairwise
 
 from armybuilder.engine import scopes
 from armybuilder.engine.check import severity_of
-from armybuilder.engine.evaluate import cost_limit, holds, share_of, stat_of, value_of
+from armybuilder.engine.evaluate import cost_limit
 from armybuilder.engine.findings import Finding, applications, findings, judge
-from armybuilder.engine.ready import ready_for
 from armybuilder.engine.roster import Node
 from armybuilder.engine.trials import gap
 from armybuilder.engine.wording import is_shortfall
-from armybuilder.model.numbers import Amount, Number, Unknown, known_part
+from armybuilder.model.numbers import Number, known_part
 from armybuilder.model.rules import (
     EVERYTHING,
     Comparison,
-    Condition,
-    Fact,
-    Figure,
-    Logic,
     Query,
     Rule,
-    Value,
     parts_of,
     queries_in,
 )
 from armybuilder.solve.exact.program import TRUE, Program, Sum, total
 from armybuilder.solve.exact.space import Space
+from armybuilder.solve.exact.translator import Translator, UndecidableError, is_settled
 
 MOST_ADDED = 50  # copies of one pick, where no rule caps it
 EXACT = "--exact"
 _INSIDE_PICK = ("self", "parent", "pick")
 
 
-class NotLinearError(Exception):
-    """A rule multiplies two counts, or the like."""
-
-
-class _UndecidableError(Exception):
-    """A rule needs a figure that nobody has given."""
-
-
 @lru_cache(maxsize=1 << 12)
 def _looks_inside(rule: Rule) -> bool:
     return any(q.scope in _INSIDE_PICK for q in queries_in(rule.test) + queries_in(rule.when))
-
-
-def _known(amount: Amount) -> Number:
-    if isinstance(amount, Unknown):
-        raise _UndecidableError
-    return amount
 
 
 class Encoding:
@@ -70,7 +50,6 @@ class Encoding:
         self.ignored = ignored
         self.reasons: dict[str, str] = {}  # each id or demand that constrains, in a player's words
         self.involved: dict[tuple[str, Node], set[int]] = {}  # the variables, by rule id and force
-        self._sums: dict[object, Sum] = {}
         self._warned = self._standing_warnings(is_lenient)
         self.counts = [
             program.variable(item.origin.number if item.origin else self._most_of(item.node))
@@ -83,9 +62,10 @@ class Encoding:
         self.present = {
             force: self._presence(force, origin) for force, origin in space.origins.items()
         }
+        self._sums = Translator(program, self.count_of, self.present)
         self._encode_demands()
         self._encode_rules()
-        self.points = self.value(
+        self.points = self._sums.value(
             Query("cost", EVERYTHING, "list", space.roster.catalog.points, False), space.roster
         )
         self.unspent = self._unspent()
@@ -138,7 +118,7 @@ class Encoding:
         for name, match, copies in goal.wanted:
             if self._heeds(f"--with {name}", f"the list is to have {name}"):
                 program.demand(
-                    self.value(Query("count", match, "list"), self.space.roster) * -1 + copies
+                    self._sums.value(Query("count", match, "list"), self.space.roster) * -1 + copies
                 )
         for name, match, _ in goal.unwanted:
             if self._heeds(f"--without {name}", f"no {name} is to be added"):
@@ -234,18 +214,18 @@ class Encoding:
         if (
             holder.is_pick
             and _looks_inside(rule)
-            and all(self._is_settled(part, holder) for part in parts)
+            and all(is_settled(part, holder) for part in parts)
         ):
             return [(TRUE, TRUE)] if self._rules_out(judge(rule, holder), slack) else []
         try:
-            when = TRUE if rule.when is None else self.truth(rule.when, holder)
+            when = TRUE if rule.when is None else self._sums.truth(rule.when, holder)
             if self.program.range(when)[1] == 0:
                 return []
             if isinstance(rule.test, Comparison) and rule.test.op != "!=":
-                excesses = [excess - slack for excess in self._excesses(rule.test, holder)]
+                excesses = [excess - slack for excess in self._sums.excesses(rule.test, holder)]
             else:
-                excesses = [self.truth(rule.test, holder).negated()]
-        except _UndecidableError:
+                excesses = [self._sums.truth(rule.test, holder).negated()]
+        except UndecidableError:
             is_new = holder.is_pick and not any(
                 p.option is holder.option for p in self.space.source.all_picks()
             )
@@ -258,121 +238,6 @@ class Encoding:
             finding is not None and finding.passed is False and (not slack or gap(finding) > slack)
         )
 
-    @staticmethod
-    def _is_settled(part: Query | Figure | Fact, holder: Node) -> bool:
-        """Whether a part of a rule is the same in every answer that has its holder."""
-        if isinstance(part, Query):
-            scope = scopes.find_scope(part.scope, holder)
-            return scope is None or scope[0].is_pick
-        return not isinstance(part, Fact) or part.kind != "ready"
-
-    def _excesses(self, test: Comparison, holder: Node) -> list[Sum]:
-        difference = self.value(test.left, holder) - self.value(test.right, holder)
-        over = [difference] * (test.op not in (">=", ">")) + [difference * -1] * (
-            test.op not in ("<=", "<")
-        )
-        return [excess.scaled() + 1 for excess in over] if test.op in ("<", ">") else over
-
-    def truth(self, condition: Condition, holder: Node) -> Sum:
-        program = self.program
-        if isinstance(condition, Comparison):
-            truth = program.all(
-                [program.at_most_zero(e) for e in self._excesses(condition, holder)]
-            )
-            return truth.negated() if condition.op == "!=" else truth
-        if isinstance(condition, Logic):
-            count = total(self.truth(part, holder) for part in condition.parts)
-            return program.all(
-                [
-                    program.at_most_zero(count * -1 + condition.least),
-                    program.at_most_zero(count - condition.most),
-                ]
-            )
-        if condition.kind == "ready":
-            return self._is_ready(holder.force)
-        answer = holds(condition, holder)
-        if answer is None:
-            raise _UndecidableError
-        return Sum(constant=int(answer))
-
-    def _is_ready(self, force: Node) -> Sum:
-        program, matches = self.program, []
-        everything = total(self.count_of[node] for node in force.children)
-        for ready in ready_for(force):
-            enough = [program.at_most_zero(everything - sum(count for _, _, count in ready.picks))]
-            for slot, entry, count in ready.picks:
-                held = (
-                    self.count_of[n]
-                    for n in force.children
-                    if (n.slot, n.option.entry.id) == (slot, entry)
-                )
-                enough.append(program.at_most_zero(total(held) * -1 + count))
-            matches.append(program.all(enough))
-        return program.any(total(matches))
-
-    def value(self, value: Value, holder: Node) -> Sum:
-        if isinstance(value, Figure) or (
-            isinstance(value, Query) and self._is_settled(value, holder)
-        ):
-            return Sum(constant=_known(value_of(value, holder)))
-        if isinstance(value, Query):
-            key = value, scopes.bound_filter(value, holder), scopes.find_scope(value.scope, holder)
-            if key not in self._sums:
-                self._sums[key] = self._measure(value, scopes.counted(value, holder))
-            return self._sums[key]
-        left, right = (
-            self.program.reduced(self.value(side, holder)) for side in (value.left, value.right)
-        )
-        if value.op in ("+", "-"):
-            return left + right if value.op == "+" else left - right
-        if value.op in ("*", "%") and not (left.terms and right.terms):
-            product = right * left.constant if right.terms else left * right.constant
-            return product * Fraction(1, 100) if value.op == "%" else product
-        if right.terms or not right.constant:
-            raise NotLinearError
-        quotient = left * (1 / Fraction(right.constant))
-        if value.op == "/":
-            return quotient
-        return (
-            self.program.floor(quotient)
-            if value.op == "floor"
-            else self.program.floor(quotient * -1) * -1
-        )
-
-    def _measure(self, query: Query, nodes: list[Node]) -> Sum:
-        program = self.program
-        if query.measure == "forces":
-            return total(self.present[force] for force in nodes)
-        if query.measure in ("count", "cost", "sum"):
-            # Of an unknown cost, the known part: a list that keeps one is at best unverified.
-            return program.reduced(
-                total(self.count_of[n.top] * known_part(share_of(query, n)) for n in nodes)
-            )
-        if query.measure == "highest":
-            levels = [
-                (_known(stat_of(node, query.field)), self.count_of[node.top]) for node in nodes
-            ]
-            steps = sorted({0, *(level for level, _ in levels)})
-            if steps[0] < 0:
-                raise NotLinearError
-            return total(
-                program.any(total(count for level, count in levels if level >= step))
-                * (step - below)
-                for below, step in pairwise(steps)
-            )
-        by_entry: dict[str, list[Sum]] = {}
-        for node in nodes:
-            by_entry.setdefault(node.option.entry.id, []).append(
-                self.count_of[node.top] * node.number
-            )
-        counts = [total(parts) for parts in by_entry.values()]
-        if query.measure == "kinds":
-            return total(map(program.any, counts))
-        most = Sum()
-        for count in counts:
-            most = program.least_of(most * -1, count * -1) * -1
-        return most
-
     def _unspent(self) -> Sum | None:
         """As the engine has it: under the forces' budgets or the list's limit, whichever binds."""
         roster, bounds = self.space.roster, []
@@ -380,13 +245,13 @@ class Encoding:
         try:
             if budgets and all(budgets):
                 allowed = [
-                    (self.value(b, force), self.present[force])
+                    (self._sums.value(b, force), self.present[force])
                     for b, force in zip(budgets, roster.forces, strict=True)
                     if b
                 ]
                 fixed = ((budget, budget.constant, present) for budget, present in allowed)
                 bounds.append(total(b - c + present * c for b, c, present in fixed) - self.points)
-        except _UndecidableError:
+        except UndecidableError:
             pass
         if (limit := cost_limit(roster, roster.catalog.points)) is not None:
             bounds.append(self.points * -1 + limit)

@@ -16,7 +16,7 @@ from armybuilder.engine.evaluate import cost_limit
 from armybuilder.engine.modify import settle
 from armybuilder.engine.resolve import attach
 from armybuilder.engine.roster import Node, Roster
-from armybuilder.engine.wording import force_title, node_title
+from armybuilder.engine.titles import force_title, node_title
 from armybuilder.model.army import ArmyList, Force, Pick
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.numbers import Unknown

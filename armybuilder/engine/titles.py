@@ -1,0 +1,45 @@
+"""What players call a force or a pick."""
+
+from __future__ import annotations
+
+import re
+
+from armybuilder.engine.roster import Node
+
+PLACEHOLDER = re.compile(r"\{([\w-]+)\}")
+
+
+def force_title(force: Node) -> str:
+    """What players call a force: its label, its leader, or its number."""
+    if force is force.roster:
+        return "the list"
+    kind = force.spec.type
+    if force.spec.label:
+        return force.spec.label
+    leaders = {pick.slot: pick.name for pick in reversed(force.children)}
+    if kind.title and all(slot in leaders for slot in PLACEHOLDER.findall(kind.title)):
+        return PLACEHOLDER.sub(lambda found: leaders[found[1]], kind.title)
+    memo = force.roster.memo
+    if "numbers" not in memo:
+        memo["numbers"] = {node: n for n, node in enumerate(force.roster.all_forces(), 1)}
+    if force.number == 0:
+        return force.name
+    name = force.name.lower() if kind.id == force.catalog.force_key else force.name
+    return f"{name} {memo['numbers'][force]}" if len(memo["numbers"]) > 1 else f"the {name}"
+
+
+def node_title(node: Node) -> str:
+    if not node.is_pick:
+        return force_title(node)
+    return f'{node.name} "{node.pick.label}"' if node.pick and node.pick.label else node.name
+
+
+def full_title(node: Node) -> str:
+    """A node with the top-level pick that it is part of."""
+    if not node.is_pick or node.top is node:
+        return node_title(node)
+    return f"{node_title(node)} in {node_title(node.top)}"
+
+
+def sentence_case(text: str) -> str:
+    return text[:1].upper() + text[1:]
