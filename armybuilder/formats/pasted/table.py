@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from armybuilder.formats.fields import is_blank, to_count
-from armybuilder.formats.pasted.draft import Draft
+from armybuilder.formats.pasted.draft import Draft, DraftForce
 from armybuilder.formats.pasted.items import MISPLACED, UNKNOWN_NAME, Item, first_item, read_figure
 from armybuilder.formats.pasted.placing import Placer
 from armybuilder.formats.pasted.quoting import unquote
@@ -32,6 +32,8 @@ _HEADERS = {
 }
 _COLUMNS = {word: column for column, words in _HEADERS.items() for word in (column, *words)}
 _PICK_ROWS = ("", "pick", "option")
+# What people and spreadsheets put in a cell that has no value, once folded.
+_NO_VALUE = re.compile(r"[?.\"]*|n[/.]?a\.?|none|null|nil|nan|tb[acd]|#(?:n/a|[a-z/0]+[!?])")
 
 
 def _column(header: str) -> str | None:
@@ -79,6 +81,7 @@ class _Reader:
         self.draft = draft
         self.placer = Placer(draft)
         self.force = ""
+        self.left: dict[str, list[DraftForce]] = {}  # earlier forces, each after its parents
 
     def read(self, row: Row) -> None:
         cells = {column: unquote(cell) for column, cell in row.cells.items()}
@@ -99,7 +102,7 @@ class _Reader:
         return setting_key(first.rstrip(":")) == "computed" and not self.placer.known(first)
 
     def _force(self, line: int, cells: dict[str, str]) -> None:
-        self.force = cells.get("force", "")
+        self._leave_for(cells.get("force", ""))
         # The level, since a spreadsheet may respell a number such as 1.10.
         number = "." * to_count(cells.get("level", 0))
         item = Item(cells.get("name", ""), label=cells.get("label", ""), number=number)
@@ -108,12 +111,27 @@ class _Reader:
         self.draft.grow(line)
         force.notes += [cells["notes"]] if "notes" in cells else []
 
+    def _leave_for(self, force: str) -> None:
+        self.left[self.force] = self.placer.open[:]
+        self.force = force
+
+    def _change_force(self, line: int, force: str) -> None:
+        if _NO_VALUE.fullmatch(fold(force)):
+            why = "it names no force, so the row is read as if that cell were empty"
+            self.draft.skip(line, force, why)
+            return
+        self._leave_for(force)
+        if self.left.get(force):
+            self.placer.open = self.left[force][:]
+            self.placer.begin_slot(None)
+        else:
+            label = "" if re.fullmatch(r"[\d.,]+", force) else force
+            self.placer.begin_force(line, Item(label=label))
+
     def _pick(self, row: Row, cells: dict[str, str]) -> None:
         placer = self.placer
         if cells.get("force", self.force) != self.force:
-            self.force = cells["force"]
-            label = "" if re.fullmatch(r"[\d.,]+", self.force) else self.force
-            placer.begin_force(row.line, Item(label=label))
+            self._change_force(row.line, cells["force"])
         level = to_count(cells.get("level", int(cells.get("row", "").lower() == "option")))
         if "slot" in cells and not level:
             slot = placer.slot_named(cells["slot"])
