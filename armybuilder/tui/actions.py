@@ -11,7 +11,7 @@ from textual.app import App
 from armybuilder.engine.check import check_army
 from armybuilder.engine.editing import Edit
 from armybuilder.engine.roster import Node
-from armybuilder.engine.wording import force_title, node_title
+from armybuilder.engine.titles import force_title, node_title
 from armybuilder.formats.fields import to_unsigned
 from armybuilder.formats.limits import written_limit
 from armybuilder.model.army import ArmyList
@@ -37,8 +37,8 @@ the army, where these keys act on the line that is chosen:
   s     save                     p  print to PDF
   y     copy as text             t  light or dark
   q     quit
-While searching: Ctrl-S saves, Ctrl-Z undoes, Ctrl-Q quits, F1 helps.
-× marks what a rule blocks, and ! what brings a warning. Either can be added.
+While searching: Ctrl-S saves, Ctrl-Z undoes, Ctrl-P prints, Ctrl-Q quits.
+× a rule blocks it, ! it brings a warning, ✓ it is taken. Any can be added.
 Enter on a problem goes to its pick. The mouse works too: a double click adds."""
 
 
@@ -73,15 +73,12 @@ class Actions:
                 (*steps, (offer.choice.option.path, offer.pick.slot or offer.parent.slot, 10**6)),
             )
         board.redraw()
-        board.search.value = ""
+        board.clear_search(keep_place=offer.parent is not None and offer.choice is not None)
 
     async def more(self) -> None:
         node, edit = self._pick(), Edit(self.roster)
-        self._apply(
-            edit.change(
-                node, replace(edit.current(node), count=edit.current(node).count + 1)
-            ).army()
-        )
+        pick = edit.current(node)
+        self._apply(edit.change(node, replace(pick, count=pick.count + 1)).army())
 
     async def fewer(self) -> None:
         self._apply(Edit(self.roster).remove(self._pick()).army())

@@ -18,6 +18,7 @@ from armybuilder.tui.actions import Actions
 from armybuilder.tui.board import Board
 from armybuilder.tui.questions import CancelledError, new_army, tell
 from armybuilder.tui.session import Session
+from armybuilder.tui.typeahead import Typeahead
 
 
 def _key(keys: str, name: str, label: str = "", *, priority: bool = False) -> Binding:
@@ -35,6 +36,9 @@ class Builder(App[None]):
         _key("f", "fill", "Fill"),
         _key("x", "fix", "Fix"),
         _key("u", "undo", "Undo"),
+        _key("ctrl+z", "undo", "Undo"),
+        _key("p", "print", "Print"),
+        _key("ctrl+p", "print", "Print"),
         _key("ctrl+s", "save", "Save"),
         _key("ctrl+q", "leave", "Quit", priority=True),
         _key("ctrl+c", "leave", priority=True),
@@ -46,11 +50,9 @@ class Builder(App[None]):
         _key("c", "cost"),
         _key("n", "force"),
         _key("g", "game"),
-        _key("ctrl+z", "undo"),
         _key("r,ctrl+y", "redo"),
         _key("slash", "search"),
         _key("s", "save"),
-        _key("p,ctrl+p", "print"),
         _key("y", "copy"),
         _key("t", "theme"),
         _key("q", "leave"),
@@ -61,13 +63,17 @@ class Builder(App[None]):
         self.path = path
         self.library = library
         self.board: Board | None = Board(Session.open(path, library)) if path.exists() else None
-        self._is_busy = self._was_click = False
+        self._is_busy = self.board is None
+        self._was_click = False
+        self.typeahead = Typeahead(self, self._deliver, self._is_listening)
 
     def compose(self) -> ComposeResult:
-        yield from [self.board] if self.board else []
-        yield Footer(compact=True)
+        if self.board:
+            yield self.board
+            yield Footer(compact=True)
 
     def on_mount(self) -> None:
+        self.run_worker(self.typeahead.run())
         if self.board is None:
             self.run_worker(self._start())
 
@@ -80,7 +86,17 @@ class Builder(App[None]):
         except InputError as error:
             self.exit(return_code=2, message=one_line(str(error)))
         else:
-            await self.mount(self.board)
+            await self.mount(self.board, Footer(compact=True))
+            self._is_busy = False
+
+    def _is_listening(self) -> bool:
+        """No action is at work, or the one that is has a dialog ready for its answer."""
+        return not self._is_busy or (len(self.screen_stack) > 1 and self.focused is not None)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The search box takes + and - as text, so the footer must not offer them there."""
+        is_searching = bool(self.board and self.board.search.has_focus)
+        return not (is_searching and parameters in (("more",), ("fewer",)))
 
     def action_do(self, name: str) -> None:
         """One action at a time: each may wait for dialogs, and works on the list as it then is."""
@@ -108,8 +124,15 @@ class Builder(App[None]):
             self.action_do("options")
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.MouseDown):
-            self._was_click = isinstance(event, events.MouseDown)
+        if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
+            self.typeahead.waiting.put_nowait(event)
+            return
+        if isinstance(event, events.MouseDown):
+            self._was_click = True
+        await super().on_event(event)
+
+    async def _deliver(self, event: events.Event) -> None:
+        self._was_click = False
         await super().on_event(event)
 
     def on_click(self, event: events.Click) -> None:

@@ -13,12 +13,12 @@ from textual.widgets import Input, OptionList, Static
 from textual.widgets.option_list import Option as Row
 
 from armybuilder.engine.roster import Node
-from armybuilder.engine.wording import force_title, node_title
+from armybuilder.engine.titles import force_title, node_title
 from armybuilder.model.report import Problem
 from armybuilder.render.summary import summarise
 from armybuilder.render.text import one_line
 from armybuilder.tui import rows
-from armybuilder.tui.offers import Offer, offers_for, typed_offers
+from armybuilder.tui.offers import Offer, offers_for, open_slots, typed_offers
 from armybuilder.tui.session import Session
 
 # A node's place in a way that outlives an edit: its force, then each pick on the way down.
@@ -153,12 +153,16 @@ class Board(Container):
             headings.setdefault(offer.heading, []).append(offer)
         self._offer_rows, lines = [], []
         for heading, offers in headings.items():
-            offers.sort(key=lambda offer: offer.is_blocked)
+            offers.sort(key=lambda offer: offer.is_blocked and not offer.is_taken)
             self._offer_rows += [None, *offers]
             lines += [
                 Row(rows.two_sided(heading, style="bold"), disabled=True),
                 *(Row(rows.offer_line(o)) for o in offers),
             ]
+        if not search.strip() and (names := [slot.name for slot in open_slots(target)]):
+            hint = Text(one_line(f"{', '.join(names)}: type any name"), "italic")
+            self._offer_rows.insert(0, None)
+            lines.insert(0, Row(hint, disabled=True))
         with self.prevent(OptionList.OptionHighlighted):
             self.catalog.set_options(lines or [Row(Text("Nothing matches."), disabled=True)])
             places = [(place, offer) for place, offer in enumerate(self._offer_rows) if offer]
@@ -184,6 +188,13 @@ class Board(Container):
         self.detail.update(text)
         self.query_one("#detail").scroll_home(animate=False)
 
+    def clear_search(self, *, keep_place: bool) -> None:
+        """With its place kept, Enter again adds another of the same."""
+        with self.prevent(Input.Changed):
+            self.search.value = ""
+        self.list_offers(keep_place=keep_place)
+        self.describe()
+
     def equip(self, node: Node) -> None:
         self.equipping, self.search.value = address_of(node), ""
         self.catalog.highlighted = None
@@ -194,9 +205,9 @@ class Board(Container):
         if self.search.value and self.search.has_focus:
             self.search.value = ""
         else:
-            self.equipping = None
+            self.here, self.equipping = self.equipping or self.here, None
             self.army.focus()
-            self.refresh_offers()
+            self.go_to(self.node)
 
     def on_key(self, event: events.Key) -> None:
         moves = {
@@ -215,6 +226,8 @@ class Board(Container):
         self.describe()
 
     def on_input_changed(self) -> None:
+        if self.search.value == "/":  # the key that leads here, pressed when already here
+            self.search.value = ""
         self.list_offers()
         self.describe()
 

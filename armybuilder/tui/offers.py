@@ -9,6 +9,7 @@ from armybuilder.engine.defaults import first_force_type
 from armybuilder.engine.editing import Edit
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.model.army import ArmyList, Force, Pick
+from armybuilder.model.catalog import Slot
 from armybuilder.model.names import fold
 from armybuilder.solve.choices import Choice, Chooser
 
@@ -23,8 +24,17 @@ class Offer(NamedTuple):
     def is_blocked(self) -> bool:
         return bool(self.choice and self.choice.blocked and not displaced(self))
 
+    @property
+    def is_taken(self) -> bool:
+        """An option that its pick already has."""
+        if not (self.choice and self.parent and self.parent.is_pick):
+            return False
+        return any(child.option is self.choice.option for child in self.parent.children)
+
     def rank(self, search: str) -> tuple[bool, ...]:
         """The least is what a search most likely means."""
+        if not search.strip():
+            return ()
         option, wanted = self.choice and self.choice.option, fold(search)
         names = [fold(name) for name in (option.name, *option.entry.aliases)] if option else []
         return wanted not in names, not any(wanted in name for name in names), self.is_blocked
@@ -64,11 +74,15 @@ def offers_for(roster: Roster, target: Node | None) -> list[Offer]:
     return offers + [Offer(f"New {kind.name.lower()}", None, c.pick, c) for c in new]
 
 
-def typed_offers(target: Node | None, search: str) -> list[Offer]:
-    if target is None or target.is_pick or not search.strip():
+def open_slots(target: Node | None) -> list[Slot]:
+    if target is None or target.is_pick:
         return []
-    open_slots = (slot for slot in target.spec.type.slots if slot.open)
-    return [Offer(slot.name, target, Pick(search.strip(), slot=slot.id)) for slot in open_slots]
+    return [slot for slot in target.spec.type.slots if slot.open]
+
+
+def typed_offers(target: Node | None, search: str) -> list[Offer]:
+    name = search.strip()
+    return [Offer(s.name, target, Pick(name, slot=s.id)) for s in open_slots(target) if name]
 
 
 def displaced(offer: Offer) -> Node | None:

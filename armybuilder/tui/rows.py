@@ -13,6 +13,7 @@ from rich.text import Text
 from armybuilder.engine.check import Checked
 from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.roster import Node
+from armybuilder.engine.titles import node_title
 from armybuilder.engine.wording import culprit_of
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.numbers import Unknown, known_part, show
@@ -90,13 +91,23 @@ def army_rows(summary: Summary) -> Iterator[ArmyRow]:
                 yield from _pick_rows(pick, force.depth + 2)
 
 
+def _without_subject(message: str, parent: Node | None) -> str:
+    """The area's title already names it, and the line has little room."""
+    subject = node_title(parent) if parent else "the list"
+    return message.removeprefix(f"{subject} ").removeprefix("the list ")
+
+
 def offer_line(offer: Offer) -> Table:
     choice = offer.choice
     if choice is None:
         return two_sided(f'Add "{offer.pick.name}"', indent=2)
     cost = "" if choice.cost == 0 else show(choice.cost)
+    if offer.is_taken:
+        return two_sided(f"✓ {choice.option.name}", cost)
     if choice.blocked and offer.is_blocked:
-        return two_sided(f"× {choice.option.name}: {choice.blocked.message}", cost, "dim")
+        reason = _without_subject(choice.blocked.message, offer.parent)
+        reason = reason.removeprefix(f"{choice.option.name} ")
+        return two_sided(f"× {choice.option.name}: {reason}", cost, "dim")
     return two_sided(
         f"{'!' if choice.caution else ''} {choice.option.name}",
         cost,
