@@ -93,3 +93,16 @@ def test_a_problem_offers_the_one_edit_that_mends_it(text, rule, hint):
     assert only(report, rule).suggestion == hint
     plain = check_army(load_text(text)).report
     assert [replace(p, suggestion="") for p in report.problems] == list(plain.problems)
+
+
+def test_an_option_is_priced_by_what_it_does_to_its_whole_pick(run, write):
+    catalog = (EXAMPLES / "tutorial" / "lantern-wars.toml").as_posix()
+    path = write(
+        "a.toml",
+        f'catalog = "{catalog}"\nlimits.points = 70\nwarband = '
+        f'{{ leaders = "Warden", troops = "Moth Swarm" }}',
+    )
+    (model,) = json.loads(run("options", path, "--on", "Moth Swarm", "--all", "--json").out)[
+        "options"
+    ]
+    assert (model["points"], model["blocked"]["rule"]) == (20, "limit-points")

@@ -214,3 +214,8 @@ def test_unknown_costs_hold_it_back_and_it_says_so(run, write):
     assert (
         "endless" in run("fill", write("c.toml", DRAGONS + 'army.core = "Draugr"'), "--count").err
     )
+
+
+def test_a_misspelt_hero_is_replaced_by_the_one_that_was_meant(run, write):
+    result = run("fix", write("a.toml", DISKWARS + regiment("Thorgrm", "Hammerers")))
+    assert ("add Thorgrim Grudgebearer" in result.out, "did you mean" in result.err) == (True, True)

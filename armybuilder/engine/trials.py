@@ -19,20 +19,20 @@ from armybuilder.model.rules import Comparison
 
 @contextmanager
 def with_pick(parent: Node, pick: Pick, *, settled: bool = True) -> Iterator[list[Node]]:
-    """With `settled` off, modifiers are applied to the new nodes only, which is much quicker."""
+    """With `settled` off, modifiers are applied within one top-level pick only: far quicker."""
     roster = parent.roster
     children, absent, problems = parent.children, parent.absent, roster.problems
     unresolved, memo, reaching = roster.has_unresolved, roster.memo, roster.reaching
     parent.children, roster.problems = list(children), []
     try:
         nodes = attach(parent, pick)
-        settle(roster, None if settled else nodes)
+        settle(roster, None if settled else [parent.top] if parent.is_pick else nodes)
         yield nodes
     finally:
         parent.children, parent.absent, roster.problems = children, absent, problems
         roster.has_unresolved, roster.reaching = unresolved, reaching
-        if settled:
-            settle(roster)
+        if settled or parent.is_pick:
+            settle(roster, None if settled else [parent.top])
         roster.memo = memo
 
 

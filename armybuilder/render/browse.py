@@ -185,6 +185,10 @@ def _option_lines(parent: Option, catalog: Catalog, width: int, depth: int) -> L
             yield from wrap(f"{title}: {names}", width, indent)
             continue
         yield from row(title, listed_cost(option, catalog), width, indent)
+        for info in option.info[:1] if option.entry.kind == "model" else ():
+            yield from (
+                indent + line for line in info_lines(info, option.name, width - len(indent))
+            )
         if depth < _DEEPEST_SHOWN:
             yield from _option_lines(option, catalog, width, depth + 1)
 

@@ -100,6 +100,11 @@ def _place_in(force: Node, request: Request) -> tuple[Slot, Pick]:
 def _refuse_option(force: Node, name: str) -> None:
     if found := force.catalog.everything.find_counted(name)[1]:
         raise InputError.of(f"{found[0].name} is an option: add it to a pick, with --on PICK")
+    slots = [f"--slot {slot.id}" for slot in force.spec.type.slots if slot.open]
+    if slots and not force.catalog.root.index.nearest(name):
+        raise InputError.of(
+            f'"{name}" is not in the catalog; to take it anyway, add {join_words(slots, "or")}'
+        )
 
 
 def _the_place(roster: Roster, places: list[tuple[Node, Slot, Pick]]) -> tuple[Node, Slot, Pick]:

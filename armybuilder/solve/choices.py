@@ -26,7 +26,7 @@ from armybuilder.engine.trials import gap, with_force, with_pick
 from armybuilder.engine.wording import is_shortfall, message_of
 from armybuilder.model.army import Force, Pick
 from armybuilder.model.catalog import ForceType, Slot
-from armybuilder.model.numbers import Amount, Edge, add, divide
+from armybuilder.model.numbers import UNKNOWN, Amount, Edge, Unknown, add, divide, subtract
 from armybuilder.model.options import Option
 from armybuilder.model.rules import Fact, Filter, Query, Rule, parts_of, queries_in
 
@@ -116,10 +116,15 @@ class Chooser:
             cost = option.base_cost(parent.catalog.points)
             return Choice(option, slot, pick or plain, cost, Objection(HIDDEN.id, message), None)
         pick = pick or starting_pick(parent, option, slot.id if slot else "")
+        points = parent.catalog.points
+        before = parent.top.cost(points) if parent.is_pick else UNKNOWN
         with with_pick(parent, pick, settled=False) as nodes:
             cost = 0
             for node in nodes:
-                cost = add(cost, divide(node.cost(node.catalog.points), parent.number))
+                cost = add(cost, divide(node.cost(points), parent.number))
+            if not isinstance(before, Unknown) and not isinstance(cost, Unknown):
+                # An option can change what the rest of its pick costs.
+                cost = divide(subtract(parent.top.cost(points), before), parent.top.number)
             added = [part for node in nodes for part in (node, *node.descendants())]
             fresh = {*added, parent} if is_new else set(added)
             blocked = caution = None
@@ -146,8 +151,9 @@ class Chooser:
         if is_new:
             yield from force_applications(parent)
         outer = self._outer_rules(parent)
+        touched = [*added, parent, parent.top] if parent.is_pick else added
         noticing = dict.fromkeys(
-            outer if is_new else (r for n in added for r in self._noticing(parent, n.tags))
+            outer if is_new else (r for n in touched for r in self._noticing(parent, n.tags))
         )
         yield from ((rule, holder) for rule in noticing for holder in outer[rule])
 

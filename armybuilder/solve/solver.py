@@ -82,6 +82,12 @@ def fill(checked: Checked, goal: Goal, clock: Clock) -> Proposal:
     raise answers.conflict(space, clock)
 
 
+def _meant(checked: Checked) -> set[str | None]:
+    """The entries that misspelt picks probably stand for."""
+    strays = [pick for pick in checked.roster.all_picks() if pick.unresolved][:20]
+    return {pick.parent.offers.index.nearest(pick.name) for pick in strays}
+
+
 def fix(checked: Checked, goal: Goal, clock: Clock, wanted: int = 1) -> list[Proposal]:
     """The fewest edits that mend a list, then as many others of that size, by points kept."""
     if checked.report.verdict != "illegal":
@@ -95,11 +101,9 @@ def fix(checked: Checked, goal: Goal, clock: Clock, wanted: int = 1) -> list[Pro
             raise answers.conflict(space, clock)
         program.demand(edits - edits.at(fewest.values))
         # At equal points, moving a pick beats adding one, and adding beats removing.
-        added = (
-            count
-            for item, count in zip(space.items, encoding.counts, strict=True)
-            if not item.origin
-        )
+        meant = _meant(checked)
+        pairs = zip(space.items, encoding.counts, strict=True)
+        added = (count for item, count in pairs if not item.origin and item.node.name not in meant)
         upheaval = total(encoding.removed.values()) * 2 + total(added)
         aim = (encoding.points * -1).scaled() * (2 * int(edits.at(fewest.values)) + 1) + upheaval
         with suppress(OutOfTimeError):

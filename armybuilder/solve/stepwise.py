@@ -9,6 +9,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 
@@ -67,6 +68,10 @@ class _Search:
             edit.remove(step.removed)
         if step.parent and step.pick:
             edit.add(step.parent, step.pick)
+        owner = step.removed.parent if step.removed else step.parent
+        if owner and owner.is_pick and edit.current(top := owner.top).count > 1:
+            # Of several copies that are written as one pick, only one is to change.
+            edit = Edit(edit.roster).remove(top).add(top.force, replace(edit.whole(top), count=1))
         return check_army(edit.army())
 
     def _take(self, step: Step, after: Checked, mends: tuple[str, ...] = ()) -> None:
@@ -96,9 +101,9 @@ class _Search:
             self.changes += [Change("add", p.name, 1, p.slot, f"add {p.name}") for p in force.picks]
 
     def _candidates(self) -> Iterator[tuple[str, Iterator[Step]]]:
-        for problem, finding in zip(
-            self.checked.report.problems, self.checked.findings, strict=True
-        ):
+        pairs = zip(self.checked.report.problems, self.checked.findings, strict=True)
+        # The list's own limits come last, since mending the rest often meets them too.
+        for problem, finding in sorted(pairs, key=lambda pair: pair[0].rule.startswith("limit-")):
             if problem.severity == "error" and finding:
                 steps = filter(self._allows, steps_for(finding))
                 yield (

@@ -34,9 +34,9 @@ def proposal_of(
         raise NotLinearError  # the program and the engine disagree, and the engine is right
     space = encoding.space
     changes = tuple(_changes(encoding, values, before))
-    return Proposal(
-        army, checked, changes, is_proven and space.is_complete, tuple(held_back(space))
-    )
+    misspelt = (p.message for p in before.report.problems if p.rule == "unknown-name")
+    remarks = (*misspelt, *held_back(space))
+    return Proposal(army, checked, changes, is_proven and space.is_complete, remarks)
 
 
 def held_back(space: Space) -> Iterator[str]:
