@@ -138,7 +138,7 @@ async def test_a_nested_battlescribe_option_is_swapped(tmp_path, run):
     game.data(unit("Hornet", 20, rider, entry("Crown", 1)))
     async with editing() as player:
         await player.keys(f"end enter ={CATALOGUE} enter =100 enter enter =hornet enter")
-        await player.keys("tab down o =lance enter escape up o =crown enter ctrl+s")
+        await player.keys("tab down o =lance enter enter escape up o =crown enter ctrl+s")
     assert "Lance" in on_disk()
     assert "Barb" not in on_disk()
     result = game.report(LIST)

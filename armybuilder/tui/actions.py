@@ -38,7 +38,7 @@ the army, where these keys act on the line that is chosen:
   y     copy as text             t  light or dark
   q     quit
 While searching: Ctrl-S saves, Ctrl-Z undoes, Ctrl-P prints, Ctrl-Q quits.
-× a rule blocks it, ! it brings a warning, ✓ it is taken. Any can be added.
+× a rule blocks it, ! it brings a warning (either can be added), ✓ taken.
 Enter on a problem goes to its pick. The mouse works too: a double click adds."""
 
 
@@ -63,6 +63,8 @@ class Actions:
         board, offer = self.board, self.board.offer
         if offer is None:
             return
+        if offer.is_taken and offer.is_blocked:
+            raise ValueError("It is taken already. In the army, + and - change its number.")
         self.session.apply(taken(offer, self.roster, board.node))
         if offer.parent is None:
             board.here = (len(self.session.forces) - 1, ())
