@@ -8,7 +8,7 @@ from pathlib import Path
 
 from benchmarks.measure import ROOT
 
-ALL = ("checking", "printing", "battlescribe", "solving", "editing")
+ALL = ("checking", "printing", "battlescribe", "solving", "editing", "limits")
 
 # An installed package has its bytecode; a checkout may not.
 compileall.compile_dir(ROOT / "armybuilder", quiet=1)

@@ -25,20 +25,20 @@ def armybuilder(*arguments: object) -> list[str]:
     return [str(Path(sys.executable).with_name("armybuilder")), *map(str, arguments)]
 
 
-def _once(command: list[str]) -> Cost:
+def _once(command: list[str], codes: tuple[int, ...]) -> Cost:
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, 1, 3):
+    if process.returncode not in codes:
         raise SystemExit(f"{' '.join(command)} failed with exit code {process.returncode}")
     return Cost(seconds, usage.ru_maxrss / (1 << (20 if sys.platform == "darwin" else 10)))
 
 
-def measure(*commands: list[str], runs: int) -> list[Cost]:
+def measure(*commands: list[str], runs: int, codes: tuple[int, ...] = (0, 1, 3)) -> list[Cost]:
     """Medians. The commands take turns, so that a busy moment slows them all alike."""
-    rounds = [[_once(command) for command in commands] for _ in range(runs)]
+    rounds = [[_once(command, codes) for command in commands] for _ in range(runs)]
     return [
         Cost(statistics.median(c.seconds for c in costs), max(c.megabytes for c in costs))
         for costs in zip(*rounds, strict=True)

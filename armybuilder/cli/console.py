@@ -41,6 +41,9 @@ def _approximate(error: UnicodeError) -> tuple[str, int]:
 
 def tolerate_any_terminal() -> None:
     codecs.register_error("approximate", _approximate)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whatever started us
+            setattr(sys, name, open(os.devnull, mode, encoding="utf-8"))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="approximate")
@@ -69,7 +72,9 @@ def say(lines: str | Iterable[str], *, aside: bool = False) -> None:
 def emit(data: bytes) -> None:
     """A file's bytes, which must not be approximated unless a person is reading them."""
     if sys.stdout.isatty():
-        say(data.decode(errors="replace").removesuffix("\n"))
+        from armybuilder.render.text import printable
+
+        say(printable(data.decode(errors="replace")).removesuffix("\n"))
     else:
         sys.stdout.buffer.write(data)
         sys.stdout.buffer.flush()

@@ -2,61 +2,98 @@
 
 from __future__ import annotations
 
-import atexit
-import gc
-import os
-import sys
-from typing import Any
-
-import click
-
-from armybuilder.cli import (
-    build,
-    catalog,
-    check,
-    completion,
-    console,
-    editor,
-    encounter,
-    importing,
-    output,
-    ready,
-    solving,
-)
-from armybuilder.cli.common import example
-
 UNREADABLE = 2
 INTERRUPTED = 130
 CLOSED_PIPE = 141
 
+# Ctrl-C can come before there is a command to catch it.
+try:
+    import atexit
+    import gc
+    import os
+    import sys
+    from collections.abc import Iterator
+    from contextlib import contextmanager
+    from typing import Any
+
+    import click
+
+    from armybuilder.cli import (
+        build,
+        catalog,
+        check,
+        completion,
+        console,
+        editor,
+        encounter,
+        importing,
+        output,
+        ready,
+        solving,
+    )
+    from armybuilder.cli.common import example
+except KeyboardInterrupt:
+    raise SystemExit(INTERRUPTED) from None
+
+
+def _last_words(text: str) -> None:
+    try:
+        console.say(text, aside=True)
+    except OSError:
+        _silence(2)
+
+
+def _silence(stream: int) -> None:
+    """Python flushes the standard streams once more as it exits, which would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+
+
+@contextmanager
+def _failures_explained() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        _last_words("\nInterrupted.")
+        raise SystemExit(INTERRUPTED) from None
+    except click.ClickException as error:
+        from armybuilder.render.text import printable
+
+        # It may repeat an argument, such as the name of a stranger's file.
+        error.message = printable(error.message)
+        raise
+    except BrokenPipeError:
+        _silence(1)
+        _silence(2)
+        raise SystemExit(CLOSED_PIPE) from None
+    except OSError as error:
+        from armybuilder.render.text import one_line
+
+        _silence(1)
+        _last_words(one_line(f"error: {error.filename or 'output'}: {error.strerror}"))
+        raise SystemExit(UNREADABLE) from None
+
 
 class _Commands(click.Group):
+    """Failures are caught in here, since click would give some the exit code of an illegal list."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self.commands)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _failures_explained():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
-        from armybuilder.model.report import InputError
+        with _failures_explained():
+            from armybuilder.model.report import InputError
 
-        try:
-            return super().invoke(ctx)
-        except InputError as error:
-            from armybuilder.render.terminal import problem_lines
+            try:
+                return super().invoke(ctx)
+            except InputError as error:
+                from armybuilder.render.terminal import problem_lines
 
-            lines = (line for p in error.problems for line in problem_lines(p, "", console.width()))
-            console.say(lines, aside=True)
-        except KeyboardInterrupt:
-            console.say("\nInterrupted.", aside=True)
-            ctx.exit(INTERRUPTED)
-        except OSError as error:
-            # Python flushes standard output once more as it exits, which would fail again.
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            if isinstance(error, BrokenPipeError):
-                ctx.exit(CLOSED_PIPE)
-            from armybuilder.render.text import one_line
-
-            console.say(
-                one_line(f"error: {error.filename or 'output'}: {error.strerror}"), aside=True
-            )
+                for problem in error.problems:
+                    console.say(problem_lines(problem, "", console.width()), aside=True)
         raise click.exceptions.Exit(UNREADABLE)
 
 
@@ -101,4 +138,5 @@ def main() -> None:
     console.tolerate_any_terminal()
     if sys.platform == "win32":
         os.system("")  # turns on colour in the console
-    cli(prog_name="armybuilder")
+    with _failures_explained():
+        cli(prog_name="armybuilder")

@@ -14,8 +14,8 @@ from unicodedata import normalize
 from pydantic import BeforeValidator, ConfigDict, PlainValidator, TypeAdapter, ValidationError
 
 from armybuilder.formats.source import Place
-from armybuilder.model.army import MOST_COPIES
-from armybuilder.model.names import did_you_mean
+from armybuilder.model.army import MOST_COPIES, MOST_PICKS
+from armybuilder.model.names import did_you_mean, fold
 from armybuilder.model.numbers import Number, exact
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _NUMBER = re.compile(
     r"([-+]?(?:\d{1,3}(?:[, '’_]\d{3})+|\d{1,12}))(?:([.,])(\d{1,9}))? ?(?:pts?\.?|points?)?",
     re.IGNORECASE | re.ASCII,
 )
+_DOTTED_THOUSANDS = re.compile(r"[1-9]\d{0,2}\.\d\d0")  # a fraction would not end in 0
 _RANGE = re.compile(r"(.+?) ?(?:-|–|—|\.\.|to) ?(.+)")
 
 
@@ -45,6 +46,8 @@ def describe(value: object) -> str:
 
 def to_number(value: object) -> Number:
     """Takes 1500, "1500" and "1,500 pts"; refuses "1.500", which reads two ways."""
+    if isinstance(value, Decimal) and _DOTTED_THOUSANDS.fullmatch(str(value)):
+        value = str(value)
     if isinstance(value, str) and (
         found := _NUMBER.fullmatch(" ".join(normalize("NFKC", value).split()))
     ):
@@ -147,6 +150,12 @@ def _counts(value: object) -> object:
     return value
 
 
+def _array(value: object) -> list[object]:
+    if isinstance(value, list) and len(value) > MOST_PICKS:
+        raise ValueError(f"an array cannot hold over {MOST_PICKS:,} items")
+    return value if isinstance(value, list) else [value]
+
+
 def fold_key(key: str) -> str:
     return re.sub(r"[\s-]+", "_", key.strip().lower()) if not key.isalpha() else key.lower()
 
@@ -158,6 +167,13 @@ def fold_keys(value: object) -> object:
     if len(folded) < len(value):
         raise ValueError("a key is written twice, in different spellings")
     return folded
+
+
+def spelt_once(table: dict[str, Any]) -> dict[str, Any]:
+    """For tables whose keys are a game's own names. "S" and "s" would be one name there."""
+    if len(set(map(fold, table))) < len(table):
+        raise ValueError("a key is written twice, in different spellings")
+    return table
 
 
 class Accepts:
@@ -189,7 +205,7 @@ _BLANK = {"enum": ["?", ""]}
 
 AnyKeyCase = BeforeValidator(fold_keys)
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)
-OneOrMany = BeforeValidator(lambda value: value if isinstance(value, list) else [value])
+OneOrMany = BeforeValidator(_array)
 OrSingle = _OrSingle()
 
 Words = Annotated[str, PlainValidator(_text), Accepts(STRING)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 import tomlrt
 
-from armybuilder.formats.files import Text, decode, is_foreign, read_bytes, write_file
+from armybuilder.formats.files import Text, decode, is_foreign, read_bytes, within_limit, write_file
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_writer import force_data, list_data, pick_data, toml_pair
 from armybuilder.formats.loading import parse_list
@@ -60,7 +60,8 @@ def locked(path: Path) -> Iterator[None]:
         yield
         return
     try:
-        fcntl.flock(folder, fcntl.LOCK_EX)
+        with suppress(OSError):  # some network drives have no locks
+            fcntl.flock(folder, fcntl.LOCK_EX)
         yield
     finally:
         os.close(folder)
@@ -70,7 +71,7 @@ def save(file: ListFile, text: str, *, overwrite: bool = False) -> None:
     if not overwrite and (not file.path.exists() or read_bytes(file.path) != file.data):
         message = "the file was changed by something else meanwhile, so this edit is not saved"
         raise InputError.of(message, CHANGED_ON_DISK, str(file.path))
-    write_file(file.path, file.text.encoded(text))
+    write_file(file.path, within_limit(file.text.encoded(text), str(file.path)))
 
 
 def rewritten(text: str, old: ArmyList, new: ArmyList) -> str:

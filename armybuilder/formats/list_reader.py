@@ -52,7 +52,7 @@ class _Reader:
         self.library = library
         self.folder = folder
         self.house = ""
-        self.size = 0
+        self.sizes = {"picks": 0, "forces": 0}
 
     def army(self) -> ArmyList:
         source, top = self.source, Place(self.source)
@@ -127,18 +127,19 @@ class _Reader:
                     self.source.faults.append(fault)
             raise InputError(self.source.faults) from None
 
-    def _grow(self, where: Where) -> None:
-        self.size += 1
-        if self.size > MOST_PICKS or len(where) > 2 * DEEPEST_NESTING:
-            cause = (
-                f"has over {MOST_PICKS:,} picks" if self.size > MOST_PICKS else "nests too deeply"
-            )
+    def _grow(self, what: str, value: object, where: Where) -> None:
+        """Counts an array before its items are read, so that a refusal is quick."""
+        self.sizes[what] += len(value) if isinstance(value, list) else 1
+        is_full = self.sizes[what] > MOST_PICKS
+        if is_full or (value and len(where) >= 2 * DEEPEST_NESTING):
+            cause = f"has over {MOST_PICKS:,} {what}" if is_full else "nests too deeply"
             raise InputError.of(f"the list {cause}", "size-limit", self.source.file)
 
     def _forces(
         self, value: object, catalog: Catalog, parent: ForceType | None, place: Place
     ) -> list[Force]:
         forces = []
+        self._grow("forces", value, place.where)
         for index, table in enumerate(value if isinstance(value, list) else [value]):
             here = place.at(index)
             if not isinstance(table, dict):
@@ -150,8 +151,6 @@ class _Reader:
     def _force(
         self, table: dict[str, Any], catalog: Catalog, parent: ForceType | None, place: Place
     ) -> Force | None:
-        if len(place.where) > 2 * DEEPEST_NESTING or not table:
-            self._grow(place.where)
         fixed, rest = _split(table, FORCE_KEYS, place)
         spec: ForceSpec = (validate(ForceSpec, fixed, place, FORCE_KEYS) if fixed else {}) or {}
         force_key = catalog.force_key
@@ -168,9 +167,7 @@ class _Reader:
         forces: list[Force] = []
         for key, value in rest.items():
             if slot := kind.slot_index.first(key):
-                if isinstance(value, list) and len(value) > MOST_PICKS:
-                    self.size = MOST_PICKS
-                    self._grow(place.where)
+                self._grow("picks", value, (*place.where, key))
                 specs = validate(Picks, value, place.at(key), PICK_KEYS) or []
                 picks += self._picks(specs, slot.id, (*place.where, key))
             elif fold(key) in (fold(force_key), "force"):
@@ -192,10 +189,10 @@ class _Reader:
         picks = []
         for index, spec in enumerate(specs):
             here = (*where, index)
-            self._grow(here)
-            options = (
-                self._picks(spec["options"], "", (*here, "options")) if "options" in spec else ()
-            )
+            options: tuple[Pick, ...] = ()
+            if "options" in spec:
+                self._grow("picks", spec["options"], (*here, "options"))
+                options = self._picks(spec["options"], "", (*here, "options"))
             label, notes = spec.get("label", ""), spec.get("notes", "")
             count, points = spec.get("count", 1), spec.get("points")
             picks.append(Pick(spec["name"], count, slot, label, notes, points, options, here))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from pathlib import Path
@@ -12,11 +13,12 @@ from typing import Any
 from armybuilder.formats.files import decode, is_roster, read_bytes, read_start
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_reader import read_list
-from armybuilder.formats.source import Source, parse_toml
+from armybuilder.formats.source import Source, parse_toml, refuse_many_values
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError
 
 NOT_A_LIST = "not-a-list"
+_JSON_STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 
 
 def load_list(path: Path, library: Library) -> ArmyList:
@@ -46,6 +48,7 @@ def parse_json(text: str, file: str) -> Source:
             raise InputError.of("not valid JSON: a key is written twice", "syntax", file)
         return data
 
+    refuse_many_values(_JSON_STRING.sub("", text), file)
     try:
         data = json.loads(text, parse_float=Decimal, object_pairs_hook=table)
     except json.JSONDecodeError as error:

@@ -15,12 +15,13 @@ from armybuilder.model.report import InputError, Problem
 
 FORMAT = 1
 MOST_FAULTS = 200
-MOST_TOML_VALUES = 120_000
+MOST_VALUES = 120_000
 LONGEST_KEY = 40
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
 _ODD_SPACES = re.compile("[\u00a0\u2000-\u200b\u202f\u3000\ufeff]")
 _LONG_KEY = re.compile(rf"(?:\.[^.=,\n]*+){{{LONGEST_KEY}}}")
+_LONG_NUMBER = re.compile(r"(?<!\w)\w{1001}")
 
 
 class Source:
@@ -103,13 +104,20 @@ def with_plain_spaces(text: str) -> str:
     )
 
 
+def refuse_many_values(bare: str, file: str) -> None:
+    """`bare` is TOML or JSON without its strings and comments."""
+    if sum(map(bare.count, ",=[")) > MOST_VALUES:
+        raise InputError.of(f"the file has over {MOST_VALUES:,} values", "size-limit", file)
+
+
 def _refuse_oversized(text: str, file: str) -> None:
     """Stops what would take tomllib seconds: it is slow per value, and quadratic in a key."""
     if len(text) < 4000:
         return
     bare = re.sub(TOKEN.pattern.split("|(?P<mark>")[0], "s", text, flags=re.DOTALL)
-    if sum(map(bare.count, ",=[")) > MOST_TOML_VALUES:
-        raise InputError.of(f"the file has over {MOST_TOML_VALUES:,} values", "size-limit", file)
+    refuse_many_values(bare, file)
+    if _LONG_NUMBER.search(bare):
+        raise InputError.of("a number or a key is too long", "size-limit", file)
     if _LONG_KEY.search(bare):
         raise InputError.of("keys are nested too deeply", "size-limit", file)
 
@@ -130,6 +138,10 @@ def _syntax_error(cause: str, text: str, file: str) -> InputError:
         cause = 'curly quotes cannot enclose a string; retype them as straight ones (")'
     elif re.search(r"=\s*\d{1,3},\d{3}", line):
         cause = "a number cannot hold a comma; leave it out, or put the number in quotes"
+    elif re.search(r"=\s*\d[\d ]*[-+–a-zA-Z]", line) and cause.startswith("Expected newline"):
+        cause = 'a number with a unit, or a range, needs "quotes" around it'
+    elif cause.startswith(("Invalid hex value", "Unescaped '\\'")):
+        cause = "a backslash cannot stand alone in double quotes; in a path, use / in its place"
     elif cause == "Invalid value":
         cause = 'a value is missing or invalid; text needs "quotes" around it'
     elif cause == "Unclosed array":

@@ -69,8 +69,9 @@ class Draft:
     def cite(self, source: str) -> str:
         """Spells out the keys of [sources]. What names no source comes from the catalog itself."""
         keys = [key.strip() for key in source.split(",")]
-        if all(key in self.sources for key in keys):
-            return "; ".join(self.sources[key] for key in keys)
+        titles = {key.lower(): title for key, title in self.sources.items()} | self.sources
+        if all(key in titles or key.lower() in titles for key in keys):
+            return "; ".join(titles[key if key in titles else key.lower()] for key in keys)
         return source or f"{self.spec['name']} catalog"
 
     def provenance(self, spec: Sourced) -> Provenance:

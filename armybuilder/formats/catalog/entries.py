@@ -296,7 +296,7 @@ class EntryCompiler:
             else attempt(place, partial(one_of, type_id, types, "profile"))
         )
         return (
-            (found, types[found].get("name", found), types[found]["stats"])
+            (found, types[found].get("name", found), self.words.profile_stats[found])
             if found
             else ("", "", [])
         )

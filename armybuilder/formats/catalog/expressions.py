@@ -45,9 +45,14 @@ class Parser:
     """Raises ValueError with the cause. `scope` is where queries look when they do not say."""
 
     def __init__(self, text: str, words: Vocabulary, scope: str = "force") -> None:
-        if len(text) > LONGEST or text.count("(") > 3 * DEEPEST or text.count("not") > DEEPEST:
+        if (
+            len(text) > LONGEST
+            or text.count("(") > 3 * DEEPEST
+            or text.lower().count("not") > DEEPEST
+        ):
             raise ValueError("the expression is too long; split it into several rules")
-        self._tokens = [*_TOKEN.findall(text), ""]
+        self._written = [*_TOKEN.findall(text), ""]
+        self._tokens = [token.lower() for token in self._written]
         self._at = 0
         self._words = words
         self._scope = scope
@@ -78,7 +83,7 @@ class Parser:
         return ""
 
     def _unexpected(self, wanted: str) -> ValueError:
-        found = f'"{self._next}"' if self._next else "the end"
+        found = f'"{self._written[self._at]}"' if self._next else "the end"
         return ValueError(f"expected {wanted}, but found {found}")
 
     def _expect(self, token: str) -> None:
@@ -87,7 +92,7 @@ class Parser:
         self._take(token)
 
     def _word(self) -> str:
-        token = self._next
+        token = self._written[self._at]
         if not re.match(r"\w|'.", token):
             raise self._unexpected("a name")
         self._at += 1
@@ -158,7 +163,7 @@ class Parser:
             return self._inside(self._sum)
         if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", self._next):
             return Figure(exact(Decimal(self._word())))
-        name = self._word()
+        name = self._word().lower()
         if name in _MEASURES:
             return self._inside(lambda: self._query(_MEASURES[name]))
         if name in ("floor", "ceil"):
@@ -170,7 +175,7 @@ class Parser:
         if name == "own":
             return Figure(UNKNOWN, "own", self._words.stat(self._inside(self._word)))
         if name == "forces":
-            kind = self._inside(self._word)
+            kind = self._inside(self._word).lower()
             match = rules.EVERYTHING if kind == "any" else rules.has(self._words.force_type(kind))
             return Query("forces", match, "list")
         hint = did_you_mean(name, _FUNCTIONS) or f"; to count it, write count({name})"
@@ -209,7 +214,7 @@ class Parser:
         if self._take("this"):
             return rules.same("entry")
         if word := self._take("same", "kind"):
-            kind = self._inside(self._word)
+            kind = self._inside(self._word).lower()
             of_kind = self._words.keyword_kind(kind)
             return of_kind if word == "kind" else rules.same(kind)
         name = [self._word()]

@@ -52,18 +52,20 @@ def overlay(draft: Draft, house: HouseTables) -> None:
     draft.files.append(house.source)
     draft.is_trusted = False
     draft.sources.update(spec.get("sources", {}))
+    keywords = {fold(id_of(keyword.spec)): keyword for keyword in draft.keywords}
     for keyword in tables(spec.get("keyword", []), top.at("keyword")):
-        old = next((k for k in draft.keywords if id_of(k.spec) == id_of(keyword.spec)), None)
+        old = keywords.setdefault(fold(id_of(keyword.spec)), keyword)
         keyword.spec.setdefault("source", house.citation)
-        if old:
-            old.spec, old.place = {**old.spec, **keyword.spec}, keyword.place
+        if old is not keyword:
+            old.spec = {**old.spec, **keyword.spec, "id": id_of(old.spec)}
+            old.place = keyword.place
         else:
             draft.keywords.append(keyword)
     rules = tables(spec.get("rule", []), top.at("rule"))
     for rule in rules:
         rule.spec.setdefault("source", house.citation)
-    replaced = {rule.spec["id"] for rule in rules}
-    draft.rules = [rule for rule in draft.rules if rule.spec["id"] not in replaced] + rules
+    replaced = {fold(rule.spec["id"]) for rule in rules}
+    draft.rules = [rule for rule in draft.rules if fold(rule.spec["id"]) not in replaced] + rules
     merger = _Merger(draft, house)
     for section, specs in (
         ("option", spec.get("option", [])),
@@ -98,13 +100,14 @@ class _Merger:
         self.house = house
         everything = [table for section in draft.entries.values() for table in section]
         self.index = NameIndex(everything, lambda table: names_of(table.spec))
+        self.sections = {id(t): name for name, inside in draft.entries.items() for t in inside}
         self.stat_ids = {fold(name): stat for name, stat in draft.stat_names().items()}
 
     def lay(self, section: str, table: Table[EntrySpec]) -> None:
         name = table.spec.get("name") or table.spec.get("id", "")
         found = self.index.find(table.spec.get("id", name)) or self.index.find(name)
-        own = {id(other) for other in self.draft.entries[section]}
-        old = next((t for t in found if id(t) in own), found[0] if found else None)
+        own = (t for t in found if self.sections[id(t)] == section)
+        old = next(own, found[0] if found else None)
         if old:
             changes = cast(
                 "EntrySpec", {k: v for k, v in table.spec.items() if k not in ("name", "id")}
@@ -138,7 +141,8 @@ class _Merger:
                 new[key] = self._options(new.get(key, []), value)
                 marks.add(key)
             elif key in _MERGED:
-                value = {name: inner for name, inner in value.items() if not is_blank(inner)}
+                known = {fold(name): name for name in new.get(key, {})}
+                value = {known.get(fold(k), k): v for k, v in value.items() if not is_blank(v)}
                 new[key] = {**new.get(key, {}), **value}
                 marks.update([key] if value else [])
             elif not is_blank(value):

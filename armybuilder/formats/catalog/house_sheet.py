@@ -6,6 +6,7 @@ from typing import Any
 
 from armybuilder.formats.catalog.draft import Draft, names_of
 from armybuilder.formats.catalog.house_form import INSIDE, NOT_ASKED
+from armybuilder.formats.catalog.spec import EntrySpec
 from armybuilder.formats.source import Source
 from armybuilder.formats.spreadsheet import Row, read_sheet
 from armybuilder.model.army import Where
@@ -34,9 +35,14 @@ def sheet_source(text: str, file: str, draft: Draft) -> Source:
     if sheet is None:
         message = "this is not a house file: no row has a name column and a figure's column"
         raise InputError.of(message, "bad-house", file)
+    entries = NameIndex((t.spec for inside in draft.entries.values() for t in inside), names_of)
+    # Until it names something of the game's, it may be any file that a stranger's list points at.
+    if sheet.rows and not _is_about_game(sheet.rows, entries, draft):
+        message = f"this is not a house file: no row names an entry of {draft.spec['name']}"
+        raise InputError.of(message, "bad-house", file)
     data: dict[str, Any] = {"kind": "house", "entry": [], "limits": {}}
     lines: dict[Where, int] = {}
-    faults, seen = [], set()
+    faults, seen = [], set[int | str]()
     for row in sheet.rows:
         name = row.cells.get("name", "")
         cells = {
@@ -44,7 +50,8 @@ def sheet_source(text: str, file: str, draft: Draft) -> Source:
             for k, v in row.cells.items()
             if k not in ("name", "notes") and fold(v) != NOT_ASKED
         }
-        cause = _fault(row, cells, fold(name) in seen)
+        key = id(known) if (known := entries.first(name)) else fold(name)
+        cause = _fault(row, cells, key in seen)
         if cause:
             faults.append(Problem("bad-house", "error", cause, row.line, file=file))
         elif "limit" in cells:
@@ -52,11 +59,25 @@ def sheet_source(text: str, file: str, draft: Draft) -> Source:
             lines["limits", name] = row.line
         if cells and not cause:
             lines["entry", len(data["entry"])] = row.line
-            data["entry"].append(_entry(name, cells, draft))
-            seen.add(fold(name))
+            data["entry"].append(_entry(name, cells, entries))
+            seen.add(key)
     if faults:
         raise InputError(faults[:50])
     return Source(file, data, lambda where: lines.get(where[:2]))
+
+
+def _is_about_game(rows: list[Row], entries: NameIndex[EntrySpec], draft: Draft) -> bool:
+    slots = {fold(slot["id"]) for force in draft.spec["force"] for slot in force["slots"]}
+    return any(
+        entries.find(row.cells.get("name", "").partition(INSIDE.strip())[0])
+        or fold(row.cells.get("name", "")) in {*slots, "points"}
+        or slots & set(map(fold, _slots(row.cells.get("slots", ""))))
+        for row in rows
+    )
+
+
+def _slots(cell: str) -> list[str]:
+    return cell.replace(",", " ").split()
 
 
 def _fault(row: Row, cells: dict[str, str], is_repeat: bool) -> str:
@@ -67,17 +88,16 @@ def _fault(row: Row, cells: dict[str, str], is_repeat: bool) -> str:
     return f'"{row.cells["name"]}" has figures on two rows' if cells and is_repeat else ""
 
 
-def _entry(name: str, cells: dict[str, str], draft: Draft) -> dict[str, Any]:
+def _entry(name: str, cells: dict[str, str], entries: NameIndex[EntrySpec]) -> dict[str, Any]:
     stats = {
         key.removeprefix(_STAT): value for key, value in cells.items() if key.startswith(_STAT)
     }
     entry: dict[str, Any] = {k: v for k, v in cells.items() if not k.startswith(_STAT)}
     if "slots" in entry:
-        entry["slots"] = entry["slots"].replace(",", " ").split()
+        entry["slots"] = _slots(entry["slots"])
     owner, _, profile = (part.strip() for part in name.partition(INSIDE.strip()))
     if profile:
-        tables = (table.spec for section in draft.entries.values() for table in section)
-        found = NameIndex(tables, names_of).first(owner)
+        found = entries.first(owner)
         for known in found.get("profiles", ()) if found else ():
             if fold(known.get("name") or known["type"]) == fold(profile):
                 return {**entry, "name": owner, "profiles": [{**known, "stats": stats}]}

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal, Required
 
-from pydantic import BeforeValidator, Field, with_config
+from pydantic import AfterValidator, BeforeValidator, Field, with_config
 from typing_extensions import TypedDict
 
 from armybuilder.formats.fields import (
@@ -20,11 +20,14 @@ from armybuilder.formats.fields import (
     Version,
     Words,
     fold_keys,
+    spelt_once,
 )
 from armybuilder.formats.list_spec import OrName
 
 SeverityName = Annotated[Literal["error", "warning", "note"], AnyCase]
 Per = Annotated[Literal["list", "force"], AnyCase]
+Stats = Annotated[dict[str, StatValue], AfterValidator(spelt_once)]
+Figures = Annotated[dict[str, Figure], AfterValidator(spelt_once)]
 # A bare name refers to a shared option or group; a table defines one in place.
 Reference = BeforeValidator(lambda v: {"use": v} if isinstance(v, str) else fold_keys(v))
 
@@ -61,7 +64,7 @@ class ProfileSpec(TypedDict, total=False):
 
     type: Required[Name]
     name: Words
-    stats: dict[str, StatValue]
+    stats: Stats
 
 
 @with_config(CLOSED)
@@ -116,7 +119,7 @@ class EntrySpec(Sourced, total=False):
     kind: Name
     slots: Names
     points: Annotated[Figure, Field(description='Its cost; "?" or left out when unknown.')]
-    costs: Annotated[dict[str, Figure], Field(description="Its other costs.")]
+    costs: Annotated[Figures, Field(description="Its other costs.")]
     size: Annotated[Counts, Field(description='How many models: a number or "min-max".')]
     points_per_model: Figure
     tiers: Annotated[dict[str, Figure], Field(description="The cost up to each size.")]
@@ -134,12 +137,14 @@ class EntrySpec(Sourced, total=False):
     choose: Annotated[Counts, Field(description='Makes it a group: a number, "min-max" or "any".')]
     fewer: Annotated[SeverityName, Field(description="The severity of choosing too few.")]
     free: Annotated[Flag, Field(description="A group's options cost 0 unless they say otherwise.")]
-    open: Annotated[Literal["silent", "warning"], Field(description="It takes unlisted names.")]
+    open: Annotated[
+        Literal["silent", "warning"], AnyCase, Field(description="It takes unlisted names.")
+    ]
     options: list[Annotated["EntrySpec", Reference, OrName]]
     keywords: Names
-    boxes: Annotated[dict[str, Figure], Field(description="Copies in each box that holds it.")]
+    boxes: Annotated[Figures, Field(description="Copies in each box that holds it.")]
     profile: Name
-    stats: dict[str, StatValue]
+    stats: Stats
     profiles: list[Annotated[ProfileSpec, AnyKeyCase]]
     text: Words
     abilities: dict[str, Words]

@@ -58,6 +58,7 @@ class Words:
         self._uses: dict[str, tuple[KeywordUse, ...]] = {}
         self._read_keywords(draft)
         self.stats: dict[str, Stat] = {}
+        self.profile_stats: dict[str, list[str]] = {}
         self._read_stats(draft)
         self._meanings: dict[str, set[str]] = {}
         self._spellings: list[str] = []
@@ -135,22 +136,26 @@ class Words:
 
     def _read_stats(self, draft: Draft) -> None:
         declared = draft.spec.get("stats", {})
-        for profile in draft.spec.get("profiles", {}).values():
-            self.stats.update({stat: Stat(stat, stat) for stat in profile["stats"]})
+        ids = {fold(stat): stat for stat in declared}
+        for name, profile in draft.spec.get("profiles", {}).items():
+            row = [s if s in declared else ids.setdefault(fold(s), s) for s in profile["stats"]]
+            self.profile_stats[name] = row
+            self.stats.update({stat: Stat(stat, stat) for stat in row})
         for stat, spec in declared.items():
             place = draft.place.at("stats", stat)
             bearer = (
                 attempt(place, partial(self.keyword, spec["bearer"])) if "bearer" in spec else None
             )
-            if "replaces" in spec:
-                attempt(place, partial(one_of, spec["replaces"], [*declared, *self.stats], "stat"))
+            replaced = spec.get("replaces") and attempt(
+                place, partial(one_of, spec["replaces"], ids.values(), "stat")
+            )
             self.stats[stat] = Stat(
                 stat,
                 spec.get("name", stat),
                 spec.get("icon", ""),
                 spec.get("track", False),
                 tuple(spec.get("highlight", ())),
-                spec.get("replaces", ""),
+                replaced or "",
                 bearer.id if bearer else "",
             )
 
@@ -171,8 +176,8 @@ class Words:
                     mean("entry", id_of(spec), id_of(spec), spec.get("name", ""))
 
     def _filter(self, word: str) -> Filter:
-        if word in _BUILT_IN:
-            return _BUILT_IN[word]
+        if word in _BUILT_IN or (word.lower() in _BUILT_IN and not self.is_name(word)):
+            return _BUILT_IN[word.lower()]
         tags = sorted(self._meanings.get(fold(word), ()))
         if not tags:
             hint = did_you_mean(word, self._spellings)
