@@ -10,6 +10,7 @@ from moth_fair import (
     link,
     modifier,
     named,
+    profile,
     rules,
     shared,
     system,
@@ -59,3 +60,11 @@ def test_a_condition_counts_through_links_although_it_is_not_shared(fair):
         unit("Gnat", 1, link("l1", "lamp"), modifier("set", "pts", 7, lit)),
     )
     assert fair.check(("Gnat", "Lamp"))["totals"]["pts"] == 7
+
+
+def test_a_profiles_parent_is_the_pick_that_has_it(fair, tmp_path):
+    faster = modifier("set", "speed", "4711", when("atLeast", 1, "tailwind", "parent"))
+    fair.data(unit("Gnat", 1, profile("Gnat", faster, Speed="11"), entry("Tailwind", 0)))
+    fair.check(("Gnat", "Tailwind"))
+    fair.run("print", "list.toml", "-o", "cards.html")
+    assert "4711" in (tmp_path / "cards.html").read_text("utf-8").partition("<body")[2]

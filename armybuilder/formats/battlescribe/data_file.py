@@ -199,7 +199,7 @@ class DataFile:
                 file, target = found
             info = file._one_info(target)
             if target is not inner:
-                modifiers = info.modifiers + self.logic.modifiers(inner)[0]
+                modifiers = info.modifiers + self._info_modifiers(inner)
                 info = replace(
                     info, hidden=info.hidden or flag(inner, "hidden"), modifiers=modifiers
                 )
@@ -207,6 +207,12 @@ class DataFile:
                 yield from file._info(target, (*within, info), steps)
             else:
                 yield replace(info, within=within) if within else info
+
+    def _info_modifiers(self, element: Element) -> tuple[Modifier, ...]:
+        """They are judged from the pick that has the profile, which is the profile's parent."""
+        for query in element.iterfind(".//*[@scope='parent']"):
+            query.set("scope", "self")
+        return self.logic.modifiers(element)[0]
 
     def _one_info(self, element: Element) -> Info:
         type_id = element.get("typeId") or element.get("profileTypeId", "")
@@ -219,7 +225,7 @@ class DataFile:
             element.get("id", ""),
             type_id,
             flag(element, "hidden"),
-            self.logic.modifiers(element)[0],
+            self._info_modifiers(element),
             page=element.get("page", ""),
             publication=element.get("publicationId", ""),
         )
