@@ -219,3 +219,8 @@ def test_unknown_costs_hold_it_back_and_it_says_so(run, write):
 def test_a_misspelt_hero_is_replaced_by_the_one_that_was_meant(run, write):
     result = run("fix", write("a.toml", DISKWARS + regiment("Thorgrm", "Hammerers")))
     assert ("add Thorgrim Grudgebearer" in result.out, "did you mean" in result.err) == (True, True)
+
+
+def test_a_waived_budget_is_still_not_overspent(run, write):
+    path = write("a.toml", DISKWARS + 'waive = "recruitment-points"\n' + regiment("Helga"))
+    assert json.loads(run("fill", path, "--json").out)["unspent"] == 0

@@ -10,7 +10,7 @@ from armybuilder.engine.canonical import tidy_picks
 from armybuilder.engine.check import Checked
 from armybuilder.engine.evaluate import cost_limit, unspent
 from armybuilder.model.army import ArmyList
-from armybuilder.model.numbers import Unknown
+from armybuilder.model.numbers import Unknown, known_part
 from armybuilder.model.report import InputError
 from armybuilder.solve.exact import answers
 from armybuilder.solve.exact.encoding import MOST_ADDED, Encoding
@@ -69,6 +69,8 @@ def fill(checked: Checked, goal: Goal, clock: Clock) -> Proposal:
         for is_lenient in (False, True):
             encoding = Encoding(space, is_lenient=is_lenient)
             aim = encoding.unspent or encoding.edits
+            # A waived limit is no reason to overspend, and the floor makes the proof short.
+            encoding.program.demand(aim * -1 + min(known_part(unspent(checked.roster) or 0), 0))
             if best := minimise(encoding.program, aim, clock):
                 encoding.program.demand(aim - aim.at(best.values))
                 values = best.values
