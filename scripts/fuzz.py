@@ -102,8 +102,9 @@ def battlescribe(data):
         Path("night.ros").write_bytes(data)
         run("check", "night.ros")
         return
+    as_json = len(data) % 5 == 0 and data.isascii() and b"&#" not in data
     for name, root in zip(("data/fair.gst", "data/moths.cat", "night.ros"), files, strict=False):
-        Path(name).write_bytes(tostring(root) if len(data) % 5 else moth_fair.as_json(root))
+        Path(name).write_bytes(moth_fair.as_json(root) if as_json else tostring(root))
     run("show", "night.ros")
     run("check", "night.ros", "--data", "data")
     Path("list.toml").write_text(run("import", "night.ros", "--data", "data").stdout, "utf-8")

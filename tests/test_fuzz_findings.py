@@ -1,8 +1,11 @@
 """One small case for each kind of fault that fuzzing the readers brought to light."""
 
+import json
 import tomllib
 
 import pytest
+
+from armybuilder.formats.battlescribe.catalogs import slots_for
 
 
 def regiments(run, *rows):
@@ -23,3 +26,68 @@ def test_a_row_can_go_back_to_an_earlier_force(run):
         {"hero": "Queen Helga", "units": ["Gyrocopter"]},
         {"label": "Rear", "hero": "Thorgrim Grudgebearer"},
     ]
+
+
+def roster_report(run, write, inside):
+    path = write("night.ros", f"<roster>\n{inside}</roster>")
+    return json.loads(run("check", "--json", path).out)["lists"][0]
+
+
+def in_a_force(inside):
+    return f'<forces><force name="Swarm">{inside}</force></forces>'
+
+
+def refusal(report):
+    (problem,) = report["problems"]
+    assert report["verdict"] == "unreadable"
+    return problem["rule"], problem["line"]
+
+
+@pytest.mark.parametrize(
+    "stray",
+    [
+        "<force><selections><other/></selections></force>",
+        "<force>"
+        + "<selections><selection>" * 900
+        + "</selection></selections>" * 900
+        + "</force>",
+        in_a_force('<selection name="Moth"/>'),
+    ],
+    ids=["odd content", "deep content", "selection"],
+)
+def test_a_force_or_selection_outside_its_wrapper_is_refused(run, write, stray):
+    assert refusal(roster_report(run, write, stray)) == ("bad-value", 2)
+
+
+def test_uneven_options_cannot_multiply_past_the_limit_on_picks(run, write):
+    options = "".join(f'<selection name="Midge" number="{n}"/>' for n in range(1, 200))
+    cloud = f'<selection name="Cloud" number="200"><selections>{options}</selections></selection>'
+    report = roster_report(run, write, in_a_force(f"<selections>{cloud}</selections>"))
+    assert refusal(report) == ("size-limit", None)
+
+
+@pytest.mark.parametrize(("kinds", "verdict"), [(200, "unverified"), (201, "unreadable")])
+def test_kinds_of_cost_are_limited(run, write, kinds, verdict):
+    costs = "".join(f'<cost typeId="c{n}" value="0"/>' for n in range(kinds))
+    force = in_a_force('<selections><selection name="Moth"/></selections>')
+    assert roster_report(run, write, f"<costs>{costs}</costs>{force}")["verdict"] == verdict
+
+
+def test_categories_of_one_name_get_short_keys():
+    keys = [slot.id for slot in slots_for((str(n), "Fliers") for n in range(4))]
+    assert keys == ["fliers", "fliers-slot", "fliers-slot-2", "fliers-slot-3", "other"]
+
+
+def test_an_entry_without_a_name_goes_by_its_id(run, write):
+    write(
+        "data/fair.gst",
+        '<gameSystem id="fair"><forceEntries><forceEntry id="swarm" name="Swarm"/></forceEntries>'
+        '<selectionEntries><selectionEntry id="midge"/></selectionEntries></gameSystem>',
+    )
+    write(
+        "night.ros",
+        '<roster><forces><force entryId="swarm" catalogueId="fair"><selections>'
+        '<selection entryId="midge" number="2"/></selections></force></forces></roster>',
+    )
+    result = run("import", "night.ros", "--data", "data")
+    assert tomllib.loads(result.out)["force"][0]["other"] == ["2 midge"]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property, partial
 from xml.etree.ElementTree import Element
@@ -14,8 +15,10 @@ from armybuilder.model.entries import Entry, Keyword
 from armybuilder.model.lazy import Lazy
 from armybuilder.model.names import fold, slug
 from armybuilder.model.numbers import parse
+from armybuilder.model.report import InputError
 
 OTHER = Slot("other", "Other")
+MOST_COST_TYPES = 200
 _POINTS = ("pts", "points", "pt", "point(s)")
 
 
@@ -27,20 +30,15 @@ def cost_types(elements: Iterable[Element]) -> tuple[CostType, ...]:
             element.get("typeId") or element.get("id", ""),
             parse(element.get("defaultCostLimit") or "-1"),
         )
+        if cost_id in found:
+            continue
+        if len(found) == MOST_COST_TYPES:
+            raise InputError.of(f"there are over {MOST_COST_TYPES} kinds of cost", "size-limit")
         name = tidy(element.get("name")) or cost_id
-        name += (
-            f" ({cost_id})"
-            if any(c.name == name and c.id != cost_id for c in found.values())
-            else ""
-        )
-        found.setdefault(
-            cost_id,
-            CostType(
-                cost_id,
-                name,
-                None if limit is None or limit < 0 else limit,
-                flag(element, "hidden"),
-            ),
+        if any(cost.name == name for cost in found.values()):
+            name += f" ({cost_id})"
+        found[cost_id] = CostType(
+            cost_id, name, None if limit is None or limit < 0 else limit, flag(element, "hidden")
         )
     return tuple(sorted(found.values(), key=lambda cost: fold(cost.name) not in _POINTS))
 
@@ -48,10 +46,12 @@ def cost_types(elements: Iterable[Element]) -> tuple[CostType, ...]:
 def slots_for(categories: Iterable[tuple[str, str]]) -> tuple[Slot, ...]:
     """A slot for each category, by id and name, and one for what belongs to none of them."""
     slots, taken = [], {*FORCE_KEYS, "force", OTHER.id, ""}
+    clashes = Counter[str]()
     for category, name in dict(categories).items():
-        key = slug(name) or "slot"
+        key = base = slug(name) or "slot"
         while fold(key) in taken:
-            key += "-slot"
+            clashes[base] += 1
+            key = f"{base}-slot" if clashes[base] == 1 else f"{base}-slot-{clashes[base]}"
         taken.add(fold(key))
         slots.append(Slot(key, name, keyword=category))
     return (*slots, OTHER)

@@ -157,9 +157,11 @@ class DataFile:
                     if m.field in {rule.id for rule in rules}
                 )
         is_group = element.tag == "selectionEntryGroup"
+        # A list names its picks, so an entry that has no name goes by its id.
+        stand_in = "" if is_group or target else tidy(entry_id) or "?"
         return Entry(
             entry_id,
-            tidy(element.get("name")),
+            tidy(element.get("name")) or stand_in,
             "group" if is_group else element.get("type", "upgrade"),
             is_group,
             target,

@@ -72,17 +72,25 @@ class _Reader:
         self.folder = folder
         self.lines = lines
         self.places = {e: n for n, e in enumerate(e for e in root.iter() if e.tag in _PARTS)}
-        if len(self.places) > MOST_PICKS:
-            raise InputError.of(
-                f"the roster has over {MOST_PICKS:,} selections", "size-limit", file
-            )
-        self._check_shape(root, 0)
+        self._limit(len(self.places))
+        self._picks_made = 0
+        reached = set(self._parts(root, 0))
+        for element in self.places:
+            if element not in reached:
+                message = f"this {element.tag} is not among the {element.tag}s of anything"
+                raise self._fault(element, message, "bad-value")
         self.stored = None if folder else stored_catalog(root, self.places)
 
     def _fault(self, element: Element, message: str, rule: str) -> InputError:
         return InputError.of(message, rule, self.file, self.lines((self.places.get(element, "?"),)))
 
-    def _check_shape(self, element: Element, depth: int) -> None:
+    def _limit(self, size: int) -> None:
+        if size > MOST_PICKS:
+            message = f"the roster has over {MOST_PICKS:,} selections"
+            raise InputError.of(message, "size-limit", self.file)
+
+    def _parts(self, element: Element, depth: int) -> Iterator[Element]:
+        """The forces and selections inside an element, each checked to be in its place."""
         if depth > DEEPEST_NESTING:
             raise self._fault(element, "the roster nests too deeply", "size-limit")
         for tag in _PARTS:
@@ -90,7 +98,8 @@ class _Reader:
                 if inner.tag != tag or tag not in _HOLDS[element.tag]:
                     message = f"unexpected <{inner.tag[:30]}> among the {tag}s of a {element.tag}"
                     raise self._fault(element, message, "bad-value")
-                self._check_shape(inner, depth + 1)
+                yield inner
+                yield from self._parts(inner, depth + 1)
 
     def _catalog(self, force: Element | None) -> tuple[Catalog, str]:
         if self.folder is None:
@@ -191,7 +200,16 @@ class _Reader:
                 options=tuple(self._picks(element, option)),
                 where=(self.places[element],),
             )
-            yield from _per_copy(pick) if number else ()
+            # Sharing out repeats the options, so a small roster can stand for a vast list.
+            self._picks_made -= sum(map(_size, pick.options))
+            for copy in _per_copy(pick) if number else ():
+                self._picks_made += _size(copy)
+                self._limit(self._picks_made)
+                yield copy
+
+
+def _size(pick: Pick) -> int:
+    return 1 + sum(map(_size, pick.options))
 
 
 def _option(among: Option, path: str) -> Option | None:
