@@ -61,6 +61,13 @@ def _taste(encoding: Encoding) -> Sum:
     return total(count * weight for count, weight in zip(encoding.counts, weights, strict=True))
 
 
+def _settle_leaders(encoding: Encoding, values: list[int]) -> None:
+    """With each force's leader fixed, breaking ties takes a moment instead of seconds."""
+    for item, count in zip(encoding.space.items, encoding.counts, strict=True):
+        if item.node.force.spec.type.slot(item.node.slot).single:
+            encoding.program.demand_equal(count - count.at(values))
+
+
 def fill(checked: Checked, goal: Goal, clock: Clock) -> Proposal:
     """The completion that leaves the fewest points unspent."""
     _require_budget(checked, goal)
@@ -71,9 +78,10 @@ def fill(checked: Checked, goal: Goal, clock: Clock) -> Proposal:
             aim = encoding.unspent or encoding.edits
             # A waived limit is no reason to overspend, and the floor makes the proof short.
             encoding.program.demand(aim * -1 + min(known_part(unspent(checked.roster) or 0), 0))
-            if best := minimise(encoding.program, aim, clock):
+            if best := minimise(encoding.program, aim, clock, seed=goal.seed):
                 encoding.program.demand(aim - aim.at(best.values))
                 values = best.values
+                _settle_leaders(encoding, values)
                 with suppress(OutOfTimeError):
                     values = (
                         minimise(encoding.program, _taste(encoding), clock, roughly=True) or best

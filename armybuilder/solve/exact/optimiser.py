@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import random
 from typing import Any, NamedTuple
 
 from armybuilder.solve.exact.program import Program, Sum
@@ -14,7 +15,12 @@ class Solution(NamedTuple):
 
 
 def minimise(
-    program: Program, objective: Sum, clock: Clock, *, roughly: bool = False
+    program: Program,
+    objective: Sum,
+    clock: Clock,
+    *,
+    roughly: bool = False,
+    seed: int | None = None,
 ) -> Solution | None:
     """None when there is no solution. `roughly` takes the first good one, for a mere tie-break."""
     if not program.propagate():
@@ -24,6 +30,8 @@ def minimise(
     ]
     if not free:
         return Solution(list(program.low), True)
+    if seed is not None:  # which of several best solutions comes out depends on the order
+        random.Random(seed).shuffle(free)
     import highspy
 
     highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
