@@ -25,6 +25,7 @@ def _entries(size: int, more: str = "") -> str:
 def _past_limits() -> dict[str, tuple[str, str]]:
     """Each case with its file's name and text."""
     pick = '{ name = "Gyrocopter", count = 1, label = "Mine", notes = "%s" }' % ("word " * 20)
+    owned = "[collection]\n" + "".join(f"a{n} = -1\n" for n in range(100_000))
     nested = '{ name = "A", options = [' * 50 + "] }" * 50
     roster = '<roster xmlns="http://www.battlescribe.net/schema/rosterSchema">%s</roster>'
     return {
@@ -34,6 +35,7 @@ def _past_limits() -> dict[str, tuple[str, str]]:
         "30,000 forces": ("a.toml", HEAD + HERO * 30_000),
         "600,000 values": ("a.toml", HEAD + f"notes = [{'1,' * 600_000}]"),
         "100,000 faults": ("a.toml", HEAD + f"waive = [{'1,' * 100_000}]"),
+        "100,000 faults in a table": ("a.toml", HEAD + owned),
         "50 levels of options": ("a.toml", _units([nested])),
         "100,000 brackets": ("a.toml", HEAD + "notes = " + "[" * 100_000),
         "a key of 500,000 parts": ("a.toml", HEAD + "a." * 500_000 + "a = 1"),

@@ -25,6 +25,7 @@ def army(write):
 
 def start(folder, *args, first="", **streams):
     """The command in a process of its own, after the statements in `first`."""
+    first = f"signal.signal(signal.SIGINT, signal.default_int_handler)\n{first}"
     code = f"import os, signal, sys\n{first}\nfrom armybuilder.cli.main import main\nmain()"
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
     return subprocess.Popen([sys.executable, "-B", "-c", code, *args], cwd=folder, **streams)
@@ -132,6 +133,15 @@ def test_ctrl_c(army, event, condition):
     assert (army.read_text(), os.listdir(army.parent)) == (ARMY, ["army.toml"])
 
 
+def test_ctrl_c_in_a_long_search(write):
+    army = write("army.toml", text := f"{DISKWARS}limits.regiments = 6\n")
+    # The first sign of progress is the moment at which Ctrl-C is pressed.
+    press = "from armybuilder.cli import console\n"
+    press += "console.status = lambda text: text and os.kill(os.getpid(), signal.SIGINT)"
+    code, err = finish(start(army.parent, "fill", "army.toml", "--count", first=press))
+    assert (code, err.strip(), army.read_text()) == (130, "Interrupted.", text)
+
+
 SECRET = "hunter2"
 UNRELATED = {
     "a.toml": f'{SECRET} = "{SECRET}"\nkind = "{SECRET}"\nformat = 7654321\n',
@@ -202,6 +212,12 @@ label = "Label@"
 notes = "Notes@"
 troops = [{ name = "2 Archer", label = "Label@", notes = "Notes@" }, "Unknown@"]
 """
+PLAYERS = """\
+player = [
+  { warband = "Garrek's Reavers", label = "A@" },
+  { warband = "Mollog's Mob", label = "B@" },
+]
+"""
 LIST = f"list{RAW}.toml"
 
 
@@ -214,6 +230,7 @@ LIST = f"list{RAW}.toml"
         ["export", LIST, "-o", f"{RAW}.txt"],
         ["export", LIST, "-o", f"{RAW}/a.txt"],
         ["print", LIST, "-o", f"{RAW}.html"],
+        ["encounter", "wyrm.toml"],
         ["check", "."],
         ["check", ".", "--json"],
         ["check", LIST, "--data", RAW],
@@ -246,6 +263,7 @@ def test_escape_codes_reach_no_terminal(run, write, monkeypatch, args):
         LIST: BAND,
         f"club{RAW}.toml": 'kind = "house"\nname = "Club@"\n',
         "keys.toml": DRAGONS + '"key@" = 1\nlimits."key@" = 1\narmy."slot@" = "x"\n',
+        "wyrm.toml": 'name = "Name@"\ncatalog = "shadewyrm"\n' + PLAYERS,
         "paths.toml": 'catalog = "path@.toml"\n',
     }.items():
         write(name, text.replace("@", CODES))

@@ -109,3 +109,25 @@ def test_an_edit_cannot_take_a_list_past_a_limit(run, write):
     result = run("add", path, "Gyrocopter")
     assert (result.code, path.read_text() == text) == (2, True)
     assert "2 MB" in result.err
+
+
+def test_a_chain_of_keywords_has_a_limit(run, write):
+    chain = "".join(f'[[keyword]]\nname = "K{n}"\nimplies = "K{n + 1}"\n' for n in range(101))
+    last = '[[keyword]]\nname = "K101"\n[[entry]]\nname = "Unit"\nkeywords = '
+    assert run("catalog", "show", write("a.toml", f'{GAME}{chain}{last}"K1"')).code == 0
+    assert "100 keywords" in run("catalog", "show", write("b.toml", f'{GAME}{chain}{last}"K0"')).err
+
+
+def test_groups_that_share_groups_are_walked_once(run, write):
+    text = GAME + '[[entry]]\nname = "Unit"\noptions = ["G0"]\ntiers = { 1 = 5 }\n'
+    for n in range(18):
+        text += f'[[group]]\nname = "G{n}"\noptions = {[f"G{n + 1}"] * 6}\n'
+    result = run("catalog", "show", write("game.toml", text + '[[group]]\nname = "G18"\n'))
+    assert "tiers needs a size" in result.err
+
+
+def test_only_the_first_faults_of_a_catalog_get_a_suggestion(run, write):
+    text = GAME + '[[option]]\nname = "Shield"\n'
+    text += "".join(f'[[entry]]\nname = "Unit {n}"\noptions = ["Sheild"]\n' for n in range(30))
+    err = run("catalog", "show", write("game.toml", text)).err
+    assert (err.count("[dangling-reference]"), err.count("did you mean")) == (30, 10)

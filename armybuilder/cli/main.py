@@ -55,12 +55,14 @@ def _failures_explained() -> Iterator[None]:
     except KeyboardInterrupt:
         _last_words("\nInterrupted.")
         raise SystemExit(INTERRUPTED) from None
-    except click.ClickException as error:
+    except click.UsageError as error:
         from armybuilder.render.text import printable
 
         # It may repeat an argument, such as the name of a stranger's file.
-        error.message = printable(error.message)
-        raise
+        message = error.format_message()
+        if printable(message) == message:
+            raise
+        raise click.UsageError(printable(message), error.ctx) from None
     except BrokenPipeError:
         _silence(1)
         _silence(2)

@@ -89,7 +89,7 @@ def _clashes(named: Iterable[tuple[Table[EntrySpec], list[str]]]) -> None:
             owner = owners.setdefault(fold(name), table)
             if owner is not table:
                 line = owner.place.source.line_of(owner.place.where)
-                message = f'duplicate name, id or alias: "{owner.spec.get("name")}" (line {line})'
+                message = f'duplicate name, id or alias: "{names_of(owner.spec)[0]}" (line {line})'
                 table.place.fault(f"{message} goes by {slug(name)} too", "duplicate")
                 break
 
@@ -218,7 +218,8 @@ def _ready(spec: ReadySpec, catalog: Catalog, draft: Draft, place: Place) -> Rea
         for index, name in enumerate(names):
             count, found = catalog.root.index.find_counted(name)
             if not found:
-                message = f'unknown entry "{name}"{catalog.root.index.did_you_mean(name)}'
+                hint = draft.hint(catalog.root.index.did_you_mean, name)
+                message = f'unknown entry "{name}"{hint}'
                 place.at("picks", key, index).fault(message, "dangling-reference")
             elif slot:
                 counts[slot, found[0].entry.id] = counts.get((slot, found[0].entry.id), 0) + count

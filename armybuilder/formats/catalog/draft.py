@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     )
 
 Spec = TypeVar("Spec")
+MOST_SUGGESTED = 10
 
 
 @dataclass
@@ -56,6 +58,11 @@ class Draft:
             "group": tables(spec.get("group", []), top.at("group")),
             "reference": tables(spec.get("reference", []), top.at("reference")),
         }
+
+    def hint(self, suggest: Callable[[str], str], name: str) -> str:
+        """Only the first faults get a "did you mean", since each one searches every name."""
+        faults = sum(len(file.faults) for file in self.files)
+        return suggest(name) if faults < MOST_SUGGESTED else ""
 
     def stat_names(self) -> dict[str, str]:
         """Each name and id of a stat, with its id."""

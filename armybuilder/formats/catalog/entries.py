@@ -151,7 +151,7 @@ class EntryCompiler:
             if "use" in spec:
                 inner = self._shared.first(spec["use"])
                 if inner is None:
-                    hint = self._shared.did_you_mean(spec["use"])
+                    hint = self.draft.hint(self._shared.did_you_mean, spec["use"])
                     place.fault(
                         f'unknown option or group "{spec["use"]}"{hint}', "dangling-reference"
                     )
@@ -324,7 +324,15 @@ class EntryCompiler:
 
 
 def _offers_models(entry: Entry) -> bool:
-    return any(_offers_models(c) if c.is_group else c.kind == "model" for c in entry.children)
+    waiting, seen = list(entry.children), set()
+    while waiting:
+        child = waiting.pop()
+        if child.is_group and id(child) not in seen:
+            seen.add(id(child))
+            waiting += child.children
+        elif child.kind == "model":
+            return True
+    return False
 
 
 def _tiered(entry: Entry, spec: EntrySpec, points: str) -> Entry:

@@ -116,7 +116,8 @@ class _Merger:
             if marks:
                 old.place, old.from_house = table.place, old.from_house | marks
         elif section == "entry" and "slots" not in table.spec:
-            hint = self.index.did_you_mean(name) or "; a new entry needs slots = [...]"
+            hint = self.draft.hint(self.index.did_you_mean, name)
+            hint = hint or "; a new entry needs slots = [...]"
             table.place.fault(f'the catalog has no "{name}"{hint}', "dangling-reference")
         else:
             spec, marks = self._merged({"source": self.house.citation}, table.spec)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from armybuilder.formats.catalog.spec import EntrySpec
 
 T = TypeVar("T")
+MOST_IMPLIED = 100
 MODELS = has("kind:model")
 _BUILT_IN = {"any": EVERYTHING, "picks": has(TOP_LEVEL), "models": MODELS}
 
@@ -49,6 +50,7 @@ def with_inline(spec: EntrySpec) -> Iterator[EntrySpec]:
 class Words:
     def __init__(self, draft: Draft) -> None:
         spec = draft.spec
+        self._hint = draft.hint
         self.costs = list(spec.get("costs", ["points"]))
         self.slots = {slot["id"]: slot for force in spec["force"] for slot in force["slots"]}
         self.force_types = [force["id"] for force in spec["force"]]
@@ -91,7 +93,8 @@ class Words:
     def keyword(self, name: str) -> Keyword:
         found = self._keyword_index.first(name)
         if found is None:
-            hint = self._keyword_index.did_you_mean(name) or "; declare it in a [[keyword]]"
+            hint = self._hint(self._keyword_index.did_you_mean, name)
+            hint = hint or "; declare it in a [[keyword]]"
             raise ValueError(f'unknown keyword "{name}"{hint}')
         return found
 
@@ -105,6 +108,8 @@ class Words:
             ids = [keyword.id]
             for implying in ids:
                 ids += [other for other in self._implies[implying] if other not in ids]
+                if len(ids) > MOST_IMPLIED + 1:
+                    raise ValueError(f'"{keyword.name}" implies over {MOST_IMPLIED} keywords')
             shown = KeywordUse(keyword.id, " ".join([keyword.name, *rest]))
             self._uses[written] = (shown, *map(KeywordUse, ids[1:]))
         return self._uses[written]
@@ -180,7 +185,7 @@ class Words:
             return _BUILT_IN[word.lower()]
         tags = sorted(self._meanings.get(fold(word), ()))
         if not tags:
-            hint = did_you_mean(word, self._spellings)
+            hint = self._hint(partial(did_you_mean, candidates=self._spellings), word)
             raise ValueError(f'"{word}" is no slot, keyword, entry or group{hint}')
         if len(tags) > 1:
             spelt = " or ".join(tag if ":" in tag else f"entry:{tag}" for tag in tags)
