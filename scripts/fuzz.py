@@ -132,6 +132,7 @@ def seeds(target):
     lists = sorted(p for p in Path().glob("*.toml") if not re.search(rb"(?m)^kind", p.read_bytes()))
     if target == "battlescribe":
         yield from fixture_sets()
+        yield moth_fair.zipped(tostring(moth_fair.roster(moth_fair.force())))
     elif target == "catalog":
         yield (ROOT / "examples/tutorial/lantern-wars.toml").read_bytes()
         yield (ROOT / "templates/new-catalog.toml").read_bytes()
@@ -198,14 +199,16 @@ def main(target, *flags):
     if not any(home.glob("corpus/seed-*")):
         for number, seed in enumerate(dict.fromkeys(seeds(target))):
             (home / f"corpus/seed-{number}").write_bytes(seed)
-    pool = [path.read_bytes().decode() for path in sorted(home.glob("corpus/seed-*"))]
+    pool = [
+        path.read_bytes().decode(errors="replace") for path in sorted(home.glob("corpus/seed-*"))
+    ]
     reader = "".join(p.read_text("utf-8") for p in ROOT.glob("armybuilder/formats/battles*/*.py"))
     words = sorted(set(re.findall(r'"([a-zA-Z][a-zA-Z-]*)"', reader)))
     kinds = set()
 
     def mutate(data, largest, seed):
         rng = random.Random(seed)
-        if rng.random() < 0.15:
+        if rng.random() < 0.15 or data.startswith(b"PK"):
             return atheris.Mutate(data, largest)
         with suppress(ParseError, ValueError, LookupError):
             if target == "battlescribe":

@@ -2,6 +2,7 @@
 
 import json
 import tomllib
+import zipfile
 
 import pytest
 
@@ -78,16 +79,39 @@ def test_categories_of_one_name_get_short_keys():
     assert keys == ["fliers", "fliers-slot", "fliers-slot-2", "fliers-slot-3", "other"]
 
 
-def test_an_entry_without_a_name_goes_by_its_id(run, write):
+def two_midges(write, inside=""):
+    """Writes data with one nameless entry and a roster of it, and gives their arguments."""
     write(
         "data/fair.gst",
         '<gameSystem id="fair"><forceEntries><forceEntry id="swarm" name="Swarm"/></forceEntries>'
-        '<selectionEntries><selectionEntry id="midge"/></selectionEntries></gameSystem>',
+        '<costTypes><costType id="pts"/></costTypes><selectionEntries>'
+        f'<selectionEntry id="midge">{inside}</selectionEntry></selectionEntries></gameSystem>',
     )
     write(
         "night.ros",
         '<roster><forces><force entryId="swarm" catalogueId="fair"><selections>'
         '<selection entryId="midge" number="2"/></selections></force></forces></roster>',
     )
-    result = run("import", "night.ros", "--data", "data")
+    return "night.ros", "--data", "data"
+
+
+def test_an_entry_without_a_name_goes_by_its_id(run, write):
+    result = run("import", *two_midges(write))
     assert tomllib.loads(result.out)["force"][0]["other"] == ["2 midge"]
+
+
+def test_a_modifier_with_many_repeats_adds_them_up(run, write):
+    repeats = '<repeat scope="force" childId="midge" value="2"/>' * 1500
+    inside = (
+        '<modifiers><modifier type="increment" field="pts" value="1">'
+        f"<repeats>{repeats}</repeats></modifier></modifiers>"
+    )
+    result = run("check", "--json", *two_midges(write, inside))
+    assert json.loads(result.out)["lists"][0]["totals"] == {"pts": 3000}
+
+
+def test_a_zipped_roster_whose_member_has_no_name_is_read(run, tmp_path):
+    force = in_a_force('<selections><selection name="Moth"/></selections>')
+    with zipfile.ZipFile(tmp_path / "night.rosz", "w") as archive:
+        archive.writestr(zipfile.ZipInfo(""), f"<roster>{force}</roster>")
+    assert "Moth" in run("show", "night.rosz").out

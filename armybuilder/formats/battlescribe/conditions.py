@@ -220,9 +220,14 @@ class ConditionCompiler:
         return parts
 
     def repeats(self, element: Element) -> Value | None:
-        total: Value | None = None
+        terms: list[Value] = []
         for repeat in items(element, "repeats"):
             steps = Arithmetic("ceil" if flag(repeat, "roundUp") else "floor", *self._sides(repeat))
-            times = Arithmetic("*", steps, fixed(number_of(repeat, "repeats", "1")))
-            total = Arithmetic("+", total, times) if total else times
-        return total
+            terms.append(Arithmetic("*", steps, fixed(number_of(repeat, "repeats", "1"))))
+        return _sum(terms) if terms else None
+
+
+def _sum(terms: list[Value]) -> Value:
+    """By halves, so that many terms do not nest deeply."""
+    half = len(terms) // 2
+    return Arithmetic("+", _sum(terms[:half]), _sum(terms[half:])) if half else terms[0]

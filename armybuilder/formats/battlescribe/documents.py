@@ -37,7 +37,10 @@ def unpacked(data: bytes, file: str, most: int | None = None) -> bytes:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             members = [
-                m for m in archive.infolist() if not m.is_dir() and "__MACOSX" not in m.filename
+                m
+                for m in archive.infolist()
+                # Not `is_dir`, which fails on an empty name.
+                if not m.filename.endswith("/") and "__MACOSX" not in m.filename
             ]
             if len(members) != 1 or members[0].compress_type not in (
                 zipfile.ZIP_STORED,
