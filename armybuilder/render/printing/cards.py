@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from armybuilder.engine.check import Checked
@@ -16,10 +17,11 @@ from armybuilder.model.entries import Entry, Keyword, KeywordUse
 from armybuilder.model.numbers import divide, show
 from armybuilder.model.report import InputError
 from armybuilder.render.printing import blocks
-from armybuilder.render.printing.blocks import Block, Carried, Grid, Options, Passage
+from armybuilder.render.printing.blocks import Block, Carried, Grid, Options, Passage, Strip
 from armybuilder.render.summary import NEUTRAL, accent_of, alike, cost_marks, summarise_picks
 
 BRIEF = 520  # letters, or their equal in rows
+LENGTHY = 800
 SHORTEST_RULE = 10  # a shorter text is a mere title
 MOST_CARDS = 2000
 
@@ -37,12 +39,14 @@ class Card(NamedTuple):
     mark: str = ""
 
     @property
-    def is_brief(self) -> bool:
-        """Whether there is room for larger type."""
+    def density(self) -> str:
+        """Whether there is room for larger type, or need of the smallest."""
         words = sum(len(b.name + b.text) if isinstance(b, Passage) else 0 for b in self.blocks)
         rows = sum(len(b.rows) * (1 + b.is_wide) if isinstance(b, Grid) else 1 for b in self.blocks)
         options = sum(len(str(b.picks)) for b in self.blocks if isinstance(b, Options))
-        return words + 45 * rows + options // 4 <= BRIEF
+        further_strips = max(sum(isinstance(b, Strip) for b in self.blocks) - 1, 0)
+        size = words + 45 * (rows + 5 * further_strips) + options // 4
+        return "roomy" if size <= BRIEF else "dense" if size > LENGTHY else ""
 
 
 def _keywords(uses: Iterable[KeywordUse], catalog: Catalog) -> list[tuple[str, Keyword]]:
@@ -111,6 +115,13 @@ def _models_of(unit: Node, profile: str) -> int:
     return sum(m.number for m in named or models if not any(i.cells for i in m.option.info))
 
 
+def _footer(node: Node) -> str:
+    house = node.catalog.house
+    if house and any(part.option.entry.from_house for part in (node, *node.descendants())):
+        return f"† {Path(house.file).name}"
+    return sentence_case(force_title(node.force))
+
+
 def _pick_card(node: Node, copies: int, mark: str, has_reference: bool) -> Card:
     catalog, entry = node.catalog, node.option.entry
     carried = _carried(node, copies)
@@ -147,7 +158,7 @@ def _pick_card(node: Node, copies: int, mark: str, has_reference: bool) -> Card:
         if cost != 0 and (is_top or node.top.write_in() is None)
         else "",
         copies,
-        sentence_case(force_title(node.force)),
+        _footer(node),
         mark,
     )
 
@@ -204,7 +215,9 @@ def entry_card(entry: Entry, catalog: Catalog) -> Card:
         *_gaps(entry),
     )
     accent = accent_of(entry.keywords, catalog)
-    footer = f"† {catalog.house.name}" if catalog.house and entry.from_house else catalog.name
+    footer = (
+        f"† {Path(catalog.house.file).name}" if catalog.house and entry.from_house else catalog.name
+    )
     return Card(entry.name, entry.kind, body, accent, classes=_classes(keywords), footer=footer)
 
 
