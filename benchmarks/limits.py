@@ -34,8 +34,8 @@ def _past_limits() -> dict[str, tuple[str, str]]:
         "100,000 picks": ("a.toml", _units(['"Gyrocopter"'] * 100_000)),
         "30,000 forces": ("a.toml", HEAD + HERO * 30_000),
         "600,000 values": ("a.toml", HEAD + f"notes = [{'1,' * 600_000}]"),
-        "100,000 faults": ("a.toml", HEAD + f"waive = [{'1,' * 100_000}]"),
-        "100,000 faults in a table": ("a.toml", HEAD + owned),
+        "100,000 items in an array": ("a.toml", HEAD + f"waive = [{'1,' * 100_000}]"),
+        "100,000 keys in a table": ("a.toml", HEAD + owned),
         "50 levels of options": ("a.toml", _units([nested])),
         "100,000 brackets": ("a.toml", HEAD + "notes = " + "[" * 100_000),
         "a key of 500,000 parts": ("a.toml", HEAD + "a." * 500_000 + "a = 1"),
@@ -71,7 +71,7 @@ GROWING: dict[str, Callable[[int], str]] = {
     "picks": lambda size: _units(
         [f'{{ name = "Gyrocopter", label = "{n}" }}' for n in range(size)]
     ),
-    "forces": lambda size: HEAD + (HERO + 'units = ["Gyrocopter"]\n') * (size // 2),
+    "forces": lambda size: HEAD + (HERO + 'units = ["Gyrocopter"]\n') * size,
     "unknown names": lambda size: _units([f'"Gyrocopter mark {n}"' for n in range(size)]),
     "problems": lambda size: _units(
         [f'{{ name = "Gyrocopter", points = {n} }}' for n in range(size)]

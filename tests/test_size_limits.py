@@ -56,10 +56,20 @@ def test_the_edge_of_a_lists_limit(write, text_of, most, cause):
         (DISKWARS + "a." * 5000 + "a = 1", "nested too deeply"),
         (DISKWARS + "limits.points = " + "9" * 5000, "too long"),
         (DISKWARS + (HERO + "units = [" + '"A",' * 5000 + "]\n") * 2, "10,000 picks"),
+        (DISKWARS + "".join(f"a{n} = 1\n" for n in range(10_001)), "10,000 keys"),
         ('{"notes": ' + "[" * 100_000, "too deep"),
         ('{"waive": [' + "1," * 120_001 + "1]}", "120,000 values"),
     ],
-    ids=["values", "arrays", "keys", "digits", "picks of two forces", "JSON depth", "JSON values"],
+    ids=[
+        "values",
+        "arrays",
+        "keys",
+        "digits",
+        "picks of two forces",
+        "table",
+        "JSON depth",
+        "JSON values",
+    ],
 )
 def test_what_would_be_slow_to_parse_is_refused(text, cause):
     assert cause in only(check_text(text), "size-limit").message

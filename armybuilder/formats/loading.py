@@ -13,7 +13,7 @@ from typing import Any
 from armybuilder.formats.files import decode, is_roster, read_bytes, read_start
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_reader import read_list
-from armybuilder.formats.source import Source, parse_toml, refuse_many_values
+from armybuilder.formats.source import Source, parse_toml, refuse_many_values, refuse_wide_tables
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError
 
@@ -55,6 +55,7 @@ def parse_json(text: str, file: str) -> Source:
         raise InputError.of(f"not valid JSON: {error.msg}", "syntax", file, error.lineno) from None
     except (RecursionError, ValueError, ArithmeticError):
         raise InputError.of("a value is too large or too deep", "size-limit", file) from None
+    refuse_wide_tables(data, file)
     data.pop("verdict", None)  # an export's mark, which a check works out anew
     return Source(file, data, lambda where: None)
 

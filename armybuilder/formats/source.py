@@ -16,6 +16,7 @@ from armybuilder.model.report import InputError, Problem
 FORMAT = 1
 MOST_FAULTS = 200
 MOST_VALUES = 120_000
+MOST_KEYS = 10_000
 LONGEST_KEY = 40
 
 _POSITION = re.compile(r" \(at (?:line (\d+), column (\d+)|end of document)\)$")
@@ -89,6 +90,8 @@ def parse_toml(text: str, file: str) -> Source:
         raise InputError.of("values are nested too deeply", "size-limit", file) from None
     except (ValueError, ArithmeticError):
         raise InputError.of("a number is too long", "size-limit", file) from None
+    if len(text) > MOST_KEYS:
+        refuse_wide_tables(data, file)
     return Source(file, data, LineMap(text))
 
 
@@ -108,6 +111,17 @@ def refuse_many_values(bare: str, file: str) -> None:
     """`bare` is TOML or JSON without its strings and comments."""
     if sum(map(bare.count, ",=[")) > MOST_VALUES:
         raise InputError.of(f"the file has over {MOST_VALUES:,} values", "size-limit", file)
+
+
+def refuse_wide_tables(data: dict[str, Any], file: str) -> None:
+    """Each key could be a fault, and pydantic collects them all before it reports one."""
+    waiting: list[Any] = [data]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict) and len(value) > MOST_KEYS:
+            raise InputError.of(f"a table has over {MOST_KEYS:,} keys", "size-limit", file)
+        if isinstance(value, dict | list):
+            waiting += value.values() if isinstance(value, dict) else value
 
 
 def _refuse_oversized(text: str, file: str) -> None:
