@@ -145,3 +145,11 @@ def test_markup_in_a_label_stays_text_in_the_terminal(run, write):
     shown = run("show", path).out
     assert "=1+1 [red]x[/red]" in shown
     assert "\x1b" not in shown
+
+
+def test_an_option_is_pointed_to_and_a_write_in_is_recalled(run, write):
+    path = write(
+        "a.toml", DRAGONS + 'army.core = { name = "Draugr", points = 9, options = "Dismay" }'
+    )
+    assert "--on" in run("remove", path, "Dismay").err
+    assert "write-in cost of 9" in run("add", path, "Disarm", "--on", "Draugr").out

@@ -131,3 +131,22 @@ def test_a_collection_says_how_many_are_short_or_that_it_cannot_know():
     assert "collection" not in broken(check_text(DISKWARS + army + boxes + "Miners = 2"))
     stray = check_text(DISKWARS + army + boxes + "Miners = 2\nGyrocoptor = 1").problems
     assert any('did you mean "Gyrocopter"' in p.message for p in stray)
+
+
+def test_an_export_replaces_neither_the_house_file_nor_a_json_list(run, write):
+    write("club.csv", "name,points\nDraugr,9\n")
+    write("kept.json", '{"catalog": "diskwars"}')
+    write("a.toml", DRAGONS + 'house = "club.csv"\narmy.core = "Draugr"')
+    assert [run("export", "a.toml", "-o", name).code for name in ("club.csv", "kept.json")] == [
+        2,
+        2,
+    ]
+    run("export", EXAMPLES / "dwarfs.toml", "-o", "out.json")
+    assert "not recorded" in run("export", "a.toml", "-o", "out.json", "--house", "club.csv").err
+
+
+def test_strict_leaves_a_waived_unknown_unverified():
+    assert (
+        check_text(DRAGONS + 'waive = "limit-points"\n' + DRAUGR, strict=True).verdict
+        == "unverified"
+    )

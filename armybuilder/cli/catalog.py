@@ -7,6 +7,7 @@ from pathlib import Path
 import click
 
 from armybuilder.cli import common, completion, console
+from armybuilder.cli.output import is_kept_json
 
 catalog_argument = click.argument(
     "reference", metavar="CATALOG", shell_complete=completion.catalogs
@@ -129,9 +130,10 @@ def house(reference: str, output: Path | None, overwrite: bool) -> None:
 @common.output_option
 @common.house_option
 @common.data_option
-def schema(reference: str | None, output: Path | None) -> None:
+@common.overwrite_flag
+def schema(reference: str | None, output: Path | None, overwrite: bool) -> None:
     """Print the JSON Schema of a list, with a game's slots and names if one is given."""
     from armybuilder.formats.schemas import as_text, game_schema, list_schema
 
     text = as_text(game_schema(common.open_catalog(reference)) if reference else list_schema())
-    common.deliver(text.encode(), output, overwrite=False)
+    common.deliver(text.encode(), output, overwrite=overwrite, kept=is_kept_json(output))

@@ -4,10 +4,14 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from armybuilder.cli import common, console
+
+if TYPE_CHECKING:
+    from armybuilder.model.army import ArmyList
 
 # Spelt out here so that --help need not import the renderers; a test keeps them in step.
 PAPERS = ("a4", "letter")
@@ -22,6 +26,19 @@ FORMS = {
     "csv": ".csv",
     "rosz": ".rosz",
 }
+
+
+def is_kept_json(path: Path | None) -> bool:
+    """A list or a catalogue that someone keeps as JSON, where an export or a schema is remade."""
+    if path is None or path.suffix.lower() != ".json" or not path.is_file():
+        return False
+    data = path.read_bytes()
+    return b'"verdict": "' not in data[-100:] and b'"$schema"' not in data[:100]
+
+
+def mention_imposed_house(army: ArmyList) -> None:
+    if army.catalog.house and army.catalog.house.imposed:
+        common.mention("note: --house is not recorded in the list; its `house` key does that")
 
 
 def _choice(*names: str) -> click.Choice[str]:
@@ -131,5 +148,8 @@ def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -
         data = to_rosz(checked)
     else:
         data = export_text(checked, form).encode()
-    common.deliver(data, output, overwrite=overwrite, inputs=[path])
+    inputs = [path, *([Path(army.catalog.house.file)] if army.catalog.house else [])]
+    common.deliver(data, output, overwrite=overwrite, inputs=inputs, kept=is_kept_json(output))
+    if form in ("toml", "json"):
+        mention_imposed_house(army)
     common.mention_verdict(checked)

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from armybuilder.cli import common, completion, console
+from armybuilder.cli.output import FORMS, mention_imposed_house
 
 if TYPE_CHECKING:
     from armybuilder.engine.check import Checked
@@ -59,6 +60,8 @@ class _Job:
 
         if write and output:
             raise click.UsageError("choose --write or -o, not both")
+        if output and output.suffix.lower() in set(FORMS.values()) - {".toml"}:
+            raise click.UsageError("-o writes a TOML list; `armybuilder export` makes other forms")
         self.path, self.output, self.write, self.overwrite = path, output, write, overwrite
         self.as_json, self.time_limit = as_json, time_limit
         self.library = common.library()
@@ -148,6 +151,7 @@ class _Job:
             common.mention(remark)
         if self.write or self.output:
             self._save(best)
+            mention_imposed_house(best.army)
         elif best.changes and not self.as_json:
             common.mention("Nothing is saved; add --write, or -o FILE.")
 

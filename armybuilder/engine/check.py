@@ -79,7 +79,7 @@ def severity_of(rule: Rule, army: ArmyList) -> Severity:
 def _as_agreed(problem: Problem, army: ArmyList, strict: bool) -> Problem:
     severity, by = agreed_severity(problem.rule, problem.severity, army)
     if strict and severity == "warning":
-        severity = "error"
+        severity = "unchecked" if problem.severity == "unchecked" else "error"
     if severity == problem.severity and not by:
         return problem
     message = f"{problem.message} ({by})" if by else problem.message

@@ -12,7 +12,7 @@ from armybuilder.engine.trials import with_force
 from armybuilder.model.army import Force, Pick
 from armybuilder.model.catalog import Slot
 from armybuilder.model.names import counted_readings, join_words
-from armybuilder.model.numbers import times
+from armybuilder.model.numbers import show, times
 from armybuilder.model.report import InputError
 from armybuilder.solve.choices import Chooser
 from armybuilder.solve.requests import (
@@ -39,6 +39,8 @@ def add(roster: Roster, request: Request) -> Outcome:
         words = (
             f"Added {times(count, option.name if option else pick.name)} to {node_title(parent)}"
         )
+        if (written := parent.top.write_in()) is not None:
+            words += f"; its write-in cost of {show(written)} covers its options, so check that"
         return Outcome(Edit(roster).add(parent, pick).army(), words)
     forces = [find_force(roster, request.force)] if request.force else list(roster.all_forces())
     catalog = roster.army.catalog

@@ -148,8 +148,12 @@ class _Hinter:
         if not any(query.measure == "cost" for query in queries_in(finding.rule.test)):
             return ""
         left = unspent(finding.holder.force)
+        if left is None or isinstance(left, Unknown):
+            return ""
         return (
-            "" if left is None or isinstance(left, Unknown) else f" (leaves {show(left)} unspent)"
+            f" (still {show(-left)} over the limit)"
+            if left < 0
+            else f" (leaves {show(left)} unspent)"
         )
 
 

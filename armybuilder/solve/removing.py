@@ -30,7 +30,15 @@ def remove(roster: Roster, request: Request) -> Outcome:
         nodes, where = parent.children, node_title(parent)
     else:
         nodes, where = top_picks(roster, request)
-    count, found = matching(nodes, request.name, where)
+    try:
+        count, found = matching(nodes, request.name, where)
+    except InputError:
+        bearers = (n for n in nodes if any(fold(o.name) == fold(request.name) for o in n.children))
+        if bearer := next(bearers, None):
+            raise InputError.of(
+                f'"{request.name}" is an option of {bearer.name}: name that with --on'
+            ) from None
+        raise
     count, edit = count_for(request, count), Edit(roster)
     found = _narrowed(found, request, edit)
     picks = list(
