@@ -29,6 +29,13 @@ def test_a_row_can_go_back_to_an_earlier_force(run):
     ]
 
 
+def test_a_collection_over_thousands_of_lines_adds_up(run):
+    boxes = "".join(f"Collection: Box{n}\n" for n in range(3000))
+    text = f"Queen Helga\nCollection: Gyrocopter\n{boxes}Collection: 2 Gyrocopter\n"
+    owned = tomllib.loads(run("import", "--catalog", "diskwars", stdin=text).out)["collection"]
+    assert (len(owned), owned["Gyrocopter"]) == (3001, 3)
+
+
 def roster_report(run, write, inside):
     path = write("night.ros", f"<roster>\n{inside}</roster>")
     return json.loads(run("check", "--json", path).out)["lists"][0]

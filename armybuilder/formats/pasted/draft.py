@@ -9,7 +9,7 @@ from typing import NamedTuple
 from armybuilder.formats.library import Library
 from armybuilder.formats.pasted.items import Item
 from armybuilder.model.army import DEEPEST_NESTING, MOST_PICKS, ArmyList, Force, Pick, Where
-from armybuilder.model.catalog import Catalog, ForceType
+from armybuilder.model.catalog import Catalog, ForceType, Owned
 from armybuilder.model.numbers import Number
 from armybuilder.model.options import Option
 from armybuilder.model.report import InputError
@@ -70,7 +70,8 @@ class DraftForce:
 class Draft:
     def __init__(self, origin: Origin, army: ArmyList) -> None:
         self.origin = origin
-        self.army = army  # all but the forces and notes
+        self.army = army  # all but the forces, notes and collection
+        self.owned: dict[str, int] | None = None
         self.notes: list[str] = []
         self.forces: list[DraftForce] = []
         self.unplaced: list[Unplaced] = []
@@ -116,10 +117,12 @@ class Draft:
                 (draft.line,),
             )
 
+        owned = self.owned
         army = replace(
             self.army,
             forces=tuple(map(force, self.forces)),
             notes="\n".join(self.notes),
+            collection=None if owned is None else tuple(Owned(*pair) for pair in owned.items()),
             file=self.origin.file,
             line_of=_line_of,
         )

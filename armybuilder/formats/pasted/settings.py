@@ -13,7 +13,6 @@ from armybuilder.formats.pasted.items import Item, parts, scan
 from armybuilder.formats.pasted.notation import NOTHING
 from armybuilder.formats.pasted.quoting import QUOTED, unquote
 from armybuilder.model.army import MOST_COPIES
-from armybuilder.model.catalog import Owned
 from armybuilder.model.names import fold
 
 _SPELLINGS = {
@@ -63,10 +62,10 @@ def apply_setting(draft: Draft, setting: Setting) -> None:
             rules = tuple(item.name for item in _names(draft, setting))
             draft.army = replace(army, waive=army.waive + rules)
         elif key == "collection":
-            owned = dict(army.collection or ())
-            for item in _names(draft, setting):
+            items = _names(draft, setting)
+            owned = draft.owned = draft.owned or {}
+            for item in items:
                 owned[item.name] = min(owned.get(item.name, 0) + item.count, MOST_COPIES)
-            draft.army = replace(army, collection=tuple(Owned(*pair) for pair in owned.items()))
         elif key == "limits":
             for part in parts(value):
                 _limit(draft, setting.line, part)
