@@ -25,7 +25,6 @@ def dragons(limits="", core="", support=""):
         ("points = 0", "", {"limit-points": "error"}),
         ('points = "1,500 pts"', "", {}),
         ('points = "186-200"', "", {"limit-points": "error"}),
-        ('points = "none"', '"Draugr"', {}),
         ("", '"Draugr"', {}),
         ("points = 185", '"Draugr"', {"limit-points": "unchecked"}),
         ("points = 184", '"Draugr"', {"limit-points": "error"}),

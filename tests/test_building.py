@@ -153,3 +153,12 @@ def test_an_option_is_pointed_to_and_a_write_in_is_recalled(run, write):
     )
     assert "--on" in run("remove", path, "Dismay").err
     assert "write-in cost of 9" in run("add", path, "Disarm", "--on", "Draugr").out
+
+
+def test_the_comment_of_a_removed_last_pick_stays_below_the_others(run, write):
+    units = '[\n  "Hammerers",  # first\n  "Miners"  # second\n]\n'
+    path = write(
+        "a.toml", f'catalog = "diskwars"\n[[regiment]]\nhero = "Thorgrim"\nunits = {units}'
+    )
+    run("remove", "a.toml", "Miners")
+    assert path.read_text().endswith('  "Hammerers"  # first\n  # second\n]\n')

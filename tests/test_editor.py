@@ -235,6 +235,18 @@ async def test_markup_in_a_label_stays_text():
 
 
 @played
+async def test_escape_codes_in_a_list_do_not_reach_the_screen():
+    code = "\\u001b]0;x\\u009b"
+    picks = f'[{{ name = "Dragon Priest", label = "{code}", notes = "{code}" }}, "Odd {code}"]'
+    async with editing(f'name = "{code}"\n{DRAGONS}army.heroes = {picks}') as player:
+        for keys in ("tab down", "down", "up o", "escape l", "escape y"):
+            await player.keys(keys)
+            screen = await player.screen()
+            assert "]0;x" in screen
+            assert not re.search("[\x1b\x9b]", screen), keys
+
+
+@played
 async def test_the_footer_shows_only_keys_that_work():
     async with editing(NOTED) as player:
         await player.keys("=/")

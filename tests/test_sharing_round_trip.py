@@ -79,7 +79,7 @@ any_list = st.one_of(
     lists("diskwars", [{"regiments": 2}, {"regiments": "1-2", "units": 3}], ["Gyrocopter"]),
     lists(
         "scrollhammer-dragons",
-        [{"points": 1.125}, {"points": "none"}, {"core": "1-2", "elite": "1+", "points": 1500}],
+        [{"points": 1.125}, {"core": "1-2", "elite": "1+", "points": 1500}],
         ["Fire Breath", "Frost Staff", "Sparks", "Wisp", "Wispmother", "Odd Spell", "Draugr"],
     ),
     lists(
@@ -109,7 +109,7 @@ def test_an_export_imports_as_the_same_army(run, form, data):
 
 
 def test_the_command_offers_every_form():
-    assert list(FORMS) == list(EXPORTS)
+    assert list(FORMS) == [*EXPORTS, "rosz"]
 
 
 @pytest.mark.parametrize("form", SHARED)

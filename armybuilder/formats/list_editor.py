@@ -9,6 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from fractions import Fraction
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -245,12 +246,13 @@ def _with_comments_of(old: str, new: str) -> str:
     old_lines, new_lines = old.split("\n"), new.split("\n")
     lines, homeless = [], lost.copy()
     for tag, a, b, c, d in SequenceMatcher(None, old_lines, new_lines).get_opcodes():
-        for line in old_lines[a:b] if tag != "equal" else ():
-            for comment in comments(line):
+        before = old_lines[a:b] if tag != "equal" else []
+        for line, successor in zip_longest(before, new_lines[c:d]):
+            for comment in comments(line or ""):
                 if homeless[comment] > 0:
                     homeless[comment] -= 1
                     lines.append(line[: len(line) - len(line.lstrip())] + comment)
-        lines += new_lines[c:d]
+            lines += [] if successor is None else [successor]
     placed = "\n".join(lines) + "".join(f"{comment}\n" for comment in homeless.elements())
     try:
         if parse_toml(placed, "").data == parse_toml(new, "").data:

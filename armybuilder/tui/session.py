@@ -7,7 +7,7 @@ from pathlib import Path
 from armybuilder.engine.canonical import as_written
 from armybuilder.engine.check import check_army
 from armybuilder.engine.roster import Node
-from armybuilder.formats.files import Text, read_bytes, write_file
+from armybuilder.formats.files import Text, read_bytes, within_limit, write_file
 from armybuilder.formats.library import Library
 from armybuilder.formats.list_editor import ListFile, locked, open_list_file
 from armybuilder.formats.list_writer import moved_to, to_toml
@@ -78,6 +78,6 @@ class Session:
         with locked(self.path):
             if not overwrite and self.path.exists() and read_bytes(self.path) != self._on_disk:
                 return False
-            write_file(self.path, data)
+            write_file(self.path, within_limit(data, str(self.path)))
         self._on_disk, self._saved = data, army
         return True
