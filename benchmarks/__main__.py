@@ -1,6 +1,7 @@
 """Runs every benchmark, or those named: python -m benchmarks [NAME...]"""
 
 import compileall
+import subprocess
 import sys
 import tempfile
 from importlib import import_module
@@ -10,10 +11,14 @@ from benchmarks.measure import ROOT
 
 ALL = ("checking", "printing", "battlescribe", "solving", "editing", "limits")
 
+names = sys.argv[1:] or ALL
+if not set(names) <= set(ALL):
+    sys.exit(f"choose from: {', '.join(ALL)}")
+if len(names) > 1:
+    # A child's peak memory starts from its parent's, so each benchmark gets a fresh parent.
+    runs = [subprocess.run([sys.executable, "-m", "benchmarks", n], check=False) for n in names]
+    sys.exit(max(run.returncode for run in runs))
 # An installed package has its bytecode; a checkout may not.
 compileall.compile_dir(ROOT / "armybuilder", quiet=1)
-for name in sys.argv[1:] or ALL:
-    if name not in ALL:
-        sys.exit(f"choose from: {', '.join(ALL)}")
-    with tempfile.TemporaryDirectory() as folder:
-        import_module(f"benchmarks.{name}").run(Path(folder))
+with tempfile.TemporaryDirectory() as folder:
+    import_module(f"benchmarks.{names[0]}").run(Path(folder))

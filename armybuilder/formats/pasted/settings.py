@@ -27,7 +27,7 @@ _SPELLINGS = {
     "computed": ("verdict", "problem", "total", "totals", "totalpoints", "totalcost", "subtotal"),
 }
 _KEYS = {word: key for key, words in _SPELLINGS.items() for word in (key, *words)}
-_LIMIT = re.compile(rf"(?:({QUOTED}|\D+?)[ :=]+)?(\d.*|none|any)", re.IGNORECASE)
+_LIMIT = re.compile(rf"(?:({QUOTED}|\D+?)[ :=]+)?(\d.*)", re.IGNORECASE)
 _LONGEST_LIMIT = 300
 
 
