@@ -36,7 +36,7 @@ PLACES = [
     for c in [Library().open("scrollhammer-dragons")]
     for o, s in c.placements(c.force_types[0])
 ]
-EXTRAS = [[], ["--label", 'a "b" #c'], ["--points", "12.5"], ["--option", "Fire Breath"]]
+EXTRAS = [[], ["--label", 'a "b" #c'], ["--cost", "12.5"], ["--option", "Fire Breath"]]
 
 
 @settings(max_examples=120, suppress_health_check=[HealthCheck.function_scoped_fixture])
@@ -53,7 +53,7 @@ def test_add_then_remove_leaves_the_army_and_every_comment(
     path = tmp_path / "a.toml"
     path.write_bytes(text.replace("\n", end).encode())
     before = run("export", path, "--to", "json").out
-    flags = [path, place[0], "--slot", place[1], "--count", count, *extra]
+    flags = [path, place[0], "--slot", place[1], "--copies", count, *extra]
     assert run("add", *flags).code == 0
     assert run("export", path, "--to", "json").out != before
     assert run("remove", *flags).code == 0
@@ -125,7 +125,7 @@ def test_options_of_a_pick_and_its_implied_parts(run, write):
         (["add", "Fire Breath"], "--on PICK"),
         (["add", "Draugr", "--option", "Fire Breth"], 'did you mean "Fire Breath"'),
         (["add", "Draugr", "--force", "3"], "there is no force"),
-        (["add", "Draugr", "--points", "lots"], "expected a number"),
+        (["add", "Draugr", "--cost", "lots"], "expected a number"),
         (["remove", "Lesser Dragon"], "Say which"),
         (["remove", "3 Lesser Dragon", "--slot", "core"], "has only"),
         (["new", "--catalog", "diskwars"], "--overwrite"),

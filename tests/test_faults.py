@@ -243,7 +243,7 @@ LIST = f"list{RAW}.toml"
         ["options", LIST, "--on", "Archer"],
         ["add", LIST, "Archer"],
         ["add", LIST, "Archer", "--slot", "troops"],
-        ["add", LIST, "Archer", "--points", RAW],
+        ["add", LIST, "Archer", "--cost", RAW],
         ["remove", LIST, "Archer"],
         ["import", "pasted.txt", "--catalog", "game.toml"],
         ["new", f"{RAW}.toml", "--catalog", "game.toml"],

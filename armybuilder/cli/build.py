@@ -34,7 +34,7 @@ on_option = click.option(
 
 def pick_options(command: Command) -> Command:
     for option in (
-        click.option("--points", metavar="N", help="Its write-in cost, for one copy."),
+        click.option("--cost", metavar="N", help="Its write-in cost, for one copy."),
         click.option("--label", default="", metavar="TEXT", help="Its own name."),
         click.option(
             "--option",
@@ -48,21 +48,21 @@ def pick_options(command: Command) -> Command:
         force_option,
         slot_option,
         click.option(
-            "-n", "--count", type=click.IntRange(1, 10_000), metavar="N", help="How many copies."
+            "-n", "--copies", type=click.IntRange(1, 10_000), metavar="N", help="How many copies."
         ),
     ):
         command = option(command)
     return command
 
 
-def _request(name: str, count: int | None, points: str | None, **rest: Any) -> Request:
+def _request(name: str, copies: int | None, cost: str | None, **rest: Any) -> Request:
     from armybuilder.formats.fields import to_unsigned
     from armybuilder.solve.requests import Request
 
     try:
-        return Request(name, count, points=None if points is None else to_unsigned(points), **rest)
+        return Request(name, copies, points=None if cost is None else to_unsigned(cost), **rest)
     except ValueError as error:
-        raise click.BadParameter(str(error), param_hint="--points") from None
+        raise click.BadParameter(str(error), param_hint="--cost") from None
 
 
 def _edit(path: Path, change: Callable[[Roster], Outcome]) -> None:
@@ -86,7 +86,7 @@ def _edit(path: Path, change: Callable[[Roster], Outcome]) -> None:
 
 @click.command(
     epilog=common.example(
-        "new throng.toml --catalog diskwars --limit regiments=2",
+        "new throng.toml --catalog diskwars --limits regiments=2",
         "new host.toml --catalog scrollhammer-dragons --points 1500",
     )
 )
@@ -102,8 +102,7 @@ def _edit(path: Path, change: Callable[[Roster], Outcome]) -> None:
 @click.option("--name", default="", metavar="TEXT", help="The army's name.")
 @click.option("--points", metavar="N", help="The points limit.")
 @click.option(
-    "--limit",
-    "limits",
+    "--limits",
     multiple=True,
     metavar="KEY=VALUE",
     help="Any limit, such as heroes=1-2; may be repeated.",
@@ -141,7 +140,7 @@ def new(
 @click.command(
     epilog=common.example(
         'add throng.toml "2 Hammerers" --force Thorgrim',
-        'add host.toml "Lesser Dragon" --slot core --points 180',
+        'add host.toml "Lesser Dragon" --slot core --cost 180',
         'add host.toml "Fire Breath" --on "Elder Dragon"',
     )
 )

@@ -75,7 +75,7 @@ def find_slot(kinds: Sequence[ForceType], text: str) -> Slot:
 
 def count_for(request: Request, in_name: int) -> int:
     if in_name != 1 and request.count_ not in (None, in_name):
-        raise InputError.of(f'"{request.name}" has a count in its name and another in --count')
+        raise InputError.of(f'"{request.name}" has a count in its name and another in --copies')
     if in_name < 1:
         raise InputError.of("a count is 1 or more")
     return request.count_ or in_name
