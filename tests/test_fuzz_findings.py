@@ -14,7 +14,7 @@ def regiments(run, *rows):
     return tomllib.loads(result.out)["regiment"], result.err
 
 
-@pytest.mark.parametrize("stray", ["n/a", "N/A", "-", "?", "#REF!", "#N/A", "none"])
+@pytest.mark.parametrize("stray", ["n/a", "N/A", "-", "?", "#REF!", "#N/A", "none", "NaN", "inf"])
 def test_a_stray_value_in_the_force_column_starts_no_force(run, stray):
     found, said = regiments(run, "1,Queen Helga", f"{stray},Gyrocopter", "1,Flame Cannon")
     assert found == [{"hero": "Queen Helga", "units": ["Gyrocopter", "Flame Cannon"]}]
@@ -27,6 +27,19 @@ def test_a_row_can_go_back_to_an_earlier_force(run):
         {"hero": "Queen Helga", "units": ["Gyrocopter"]},
         {"label": "Rear", "hero": "Thorgrim Grudgebearer"},
     ]
+
+
+@pytest.mark.parametrize(("first", "again"), [("1", "\uff11"), ("Rear guard", "rear\u00a0 GUARD")])
+def test_a_force_typed_two_ways_is_one_force(run, first, again):
+    found, _ = regiments(run, f"{first},Queen Helga", f"{again},Gyrocopter")
+    assert [force["units"] for force in found] == [["Gyrocopter"]]
+
+
+@pytest.mark.parametrize("constant", ["NaN", "Infinity"])
+def test_a_json_constant_is_refused_as_a_number(run, write, constant):
+    write("a.json", f'{{"format": {constant}, "catalog": "diskwars"}}')
+    result = run("check", "a.json")
+    assert (result.code, "a number of an ordinary size" in result.out + result.err) == (2, True)
 
 
 def test_a_collection_over_thousands_of_lines_adds_up(run):

@@ -50,7 +50,9 @@ def parse_json(text: str, file: str) -> Source:
 
     refuse_many_values(_JSON_STRING.sub("", text), file)
     try:
-        data = json.loads(text, parse_float=Decimal, object_pairs_hook=table)
+        data = json.loads(
+            text, parse_float=Decimal, parse_constant=Decimal, object_pairs_hook=table
+        )
     except json.JSONDecodeError as error:
         raise InputError.of(f"not valid JSON: {error.msg}", "syntax", file, error.lineno) from None
     except (RecursionError, ValueError, ArithmeticError):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from unicodedata import normalize
 
 from armybuilder.formats.fields import is_blank, to_count
 from armybuilder.formats.pasted.draft import Draft, DraftForce
@@ -33,7 +34,9 @@ _HEADERS = {
 _COLUMNS = {word: column for column, words in _HEADERS.items() for word in (column, *words)}
 _PICK_ROWS = ("", "pick", "option")
 # What people and spreadsheets put in a cell that has no value, once folded.
-_NO_VALUE = re.compile(r"[?.\"]*|n[/.]?a\.?|none|null|nil|nan|tb[acd]|#(?:n/a|[a-z/0]+[!?])")
+_NO_VALUE = re.compile(
+    r"[?.\"]*|n[/.]?a\.?|none|null|nil|nan|inf|infinity|tb[acd]|#(?:n/a|[a-z/0]+[!?])"
+)
 
 
 def _column(header: str) -> str | None:
@@ -76,6 +79,11 @@ def read_table(sheet: Sheet, draft: Draft) -> None:
             reader.placer.stack.clear()
 
 
+def _force_key(cell: str) -> str:
+    """Not `fold`, which would make 1.1 and 11 one force."""
+    return " ".join(normalize("NFKC", cell).casefold().split())
+
+
 class _Reader:
     def __init__(self, draft: Draft) -> None:
         self.draft = draft
@@ -85,7 +93,7 @@ class _Reader:
 
     def read(self, row: Row) -> None:
         cells = {column: unquote(cell) for column, cell in row.cells.items()}
-        kind = cells.get("row", "").lower()
+        kind = fold(cells.get("row", ""))
         if setting := _setting(row):
             apply_setting(self.draft, setting)
         elif kind == "force":
@@ -95,7 +103,7 @@ class _Reader:
         elif kind in _PICK_ROWS:
             self._pick(row, cells)
         else:
-            raise ValueError(f'unknown kind of row "{kind[:60]}"')
+            raise ValueError(f'unknown kind of row "{cells["row"][:60]}"')
 
     def _is_total(self, cells: dict[str, str]) -> bool:
         first = next(iter(cells.values()), "")
@@ -113,7 +121,7 @@ class _Reader:
 
     def _leave_for(self, force: str) -> None:
         self.left[self.force] = self.placer.open[:]
-        self.force = force
+        self.force = _force_key(force)
 
     def _change_force(self, line: int, force: str) -> None:
         if _NO_VALUE.fullmatch(fold(force)):
@@ -121,8 +129,8 @@ class _Reader:
             self.draft.skip(line, force, why)
             return
         self._leave_for(force)
-        if self.left.get(force):
-            self.placer.open = self.left[force][:]
+        if self.left.get(self.force):
+            self.placer.open = self.left[self.force][:]
             self.placer.begin_slot(None)
         else:
             label = "" if re.fullmatch(r"[\d.,]+", force) else force
@@ -130,9 +138,9 @@ class _Reader:
 
     def _pick(self, row: Row, cells: dict[str, str]) -> None:
         placer = self.placer
-        if cells.get("force", self.force) != self.force:
+        if "force" in cells and _force_key(cells["force"]) != self.force:
             self._change_force(row.line, cells["force"])
-        level = to_count(cells.get("level", int(cells.get("row", "").lower() == "option")))
+        level = to_count(cells.get("level", int(fold(cells.get("row", "")) == "option")))
         if "slot" in cells and not level:
             slot = placer.slot_named(cells["slot"])
             if slot is None:
