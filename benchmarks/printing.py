@@ -31,8 +31,9 @@ def run(folder: Path) -> None:
     pdf = folder / "out.pdf"
     word = python(f"import weasyprint; weasyprint.HTML(string='word').write_pdf({str(pdf)!r})")
     few, many = (armybuilder("print", _list_of(n, folder), "-o", pdf) for n in (30, 300))
-    base, thirty = measure(word, few, runs=5)
+    base, alone, thirty = measure(word, [*few, "--only", "cards"], few, runs=5)
     (three_hundred,) = measure(many, runs=1)
+    ratio("print 30 cards alone / one-word PDF", alone, base, 4)
     ratio("print 30 cards with sheet and reference / one-word PDF", thirty, base, 4)
     ratio("print 300 cards / 30 cards", three_hundred, thirty, 10)
     report("print 300 cards, MB", three_hundred.megabytes, 400)
