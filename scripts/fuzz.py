@@ -14,7 +14,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import tomllib
 import traceback
 from contextlib import suppress
 from importlib import import_module
@@ -22,6 +21,7 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, SubElement, fromstring, tostring
 
 import atheris
+import tomli
 from click.testing import CliRunner
 
 with atheris.instrument_imports(include=["armybuilder"]):
@@ -63,13 +63,13 @@ def pasted(data):
     Path(name).write_bytes(data)
     result = run("import", name)
     if result.exit_code == 0:
-        tomllib.loads(result.stdout)
+        tomli.loads(result.stdout)
 
 
 def lines(data):
     try:
         text = data.decode()
-        document = tomllib.loads(text)
+        document = tomli.loads(text)
     except (ValueError, RecursionError):
         return
     line_of, paths = LineMap(text), [((), document)]

@@ -72,3 +72,14 @@ def test_the_sample_is_valid():
 )
 def test_line_of(where, line, newline):
     assert LineMap(AWKWARD.replace("\n", newline))(where) == line
+
+
+def test_two_spellings_of_a_key_keep_their_own_lines():
+    line_of = LineMap("[[Force]]\nHero = 1\n[[force]]\nHERO = 2\nHero = 3\n")
+    assert [line_of((key, 0, "Hero")) for key in ("Force", "force")] == [2, 5]
+    assert line_of(("force", 0, "hero")) == 4
+
+
+def test_an_inline_table_may_run_over_lines():
+    line_of = LineMap('units = [{\n  name = "A", # }\n  count = 2,\n}, "B"]\n')
+    assert (line_of(("units", 0, "count")), line_of(("units", 1))) == (3, 4)

@@ -247,3 +247,15 @@ def test_a_terminal_that_is_not_utf8(write):
     assert result.stderr == b""
     assert "Legion" in result.stdout.decode("ascii")
     assert b"2 x Lesser Dragon" in result.stdout
+
+
+def test_a_key_in_two_spellings_is_refused_at_the_second():
+    report = check_text(f'Name = "One"\n{DRAGONS}NAME = "Two"\n')
+    assert only(report, "bad-value").line == 3
+
+
+def test_a_pick_may_run_over_lines_and_still_be_edited(run, write):
+    pick = '{\n  name = "Elder Dragon", # mine\n  options = ["Fire Breath"],\n}'
+    path = write("host.toml", f"{DRAGONS}[army]\nheroes = [{pick}]\n")
+    assert run("add", path, "Frost Breath", "--on", "Elder Dragon").code == 0
+    assert '# mine\n  options = ["Fire Breath", "Frost Breath"],' in path.read_text()

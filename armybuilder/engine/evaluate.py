@@ -127,7 +127,7 @@ def _measure(query: Query, holder: Node) -> Amount:
         outer, roster.asking = roster.asking, holder
         found = [node for node in found if holds(query.where, node)]
         roster.asking = outer
-    result = _reduce(query, found)
+    result = _reduce(query, found) if found else 0
     if query.measure == "cost" and match is EVERYTHING and not scope[1] and not scope[0].is_pick:
         own_only = scope[0] is not roster and not query.child_forces
         for force in [scope[0]] if own_only else scopes.forces_in(scope[0], query.child_forces):
@@ -152,9 +152,9 @@ def _reduce(query: Query, found: list[Node]) -> Amount:
         copies: Counter[str] = Counter()
         for node in found:
             copies[node.option.entry.id] += node.number
-        return len(copies) if measure == "kinds" else max(copies.values(), default=0)
+        return len(copies) if measure == "kinds" else max(copies.values())
     if measure == "highest":
-        ranges = [numbers.edges(stat_of(node, query.field)) for node in found] or [(0, 0)]
+        ranges = [numbers.edges(stat_of(node, query.field)) for node in found]
         return numbers.between(max(low for low, _ in ranges), max(high for _, high in ranges))
     total: Amount = 0
     for node in scopes.outermost(found) if measure == "cost" else found:

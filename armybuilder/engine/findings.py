@@ -41,12 +41,14 @@ class Finding(NamedTuple):
     passed: bool | None  # None: it depends on something unknown
 
 
-def judge(rule: Rule, holder: Node) -> Finding | None:
-    """None when the rule does not apply to this holder."""
+def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | None:
+    """None when the rule does not apply to this holder, or passes and that is not wanted."""
     applies = True if rule.when is None else holds(rule.when, holder)
     if applies is False:
         return None
     passed = holds(rule.test, holder)
+    if passed and not passed_too:
+        return None
     return Finding(
         rule, holder, None if not passed and (applies is None or holder.doubts) else passed
     )
@@ -57,7 +59,7 @@ def findings(roster: Roster, *, passed_too: bool = False) -> list[Finding]:
     return distinct(
         finding
         for rule, holder in applications(roster)
-        if (finding := judge(rule, holder)) and (passed_too or not finding.passed)
+        if (finding := judge(rule, holder, passed_too=passed_too))
     )
 
 

@@ -47,6 +47,7 @@ def _improvised(name: str, catalog: Catalog, group: Option | None, priced: bool)
     return Option(entry, {}, groups=(*group.groups, group) if group else ())
 
 
+@lru_cache(maxsize=1 << 14)
 def written_name(option: Option, among: Option) -> str:
     """The name where it leaves no doubt, else the shortest id that does."""
     for name in (option.name, option.ids[1], option.path):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from armybuilder.engine.roster import Node
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.options import Option
-from armybuilder.model.rules import Filter, Query, combined, has, path_tag, slot_tag
+from armybuilder.model.rules import EVERYTHING, Filter, Query, combined, has, path_tag, slot_tag
 
 # A node to look under, and a tag that narrows it to some of its children.
 Scope = tuple[Node, str]
@@ -126,8 +126,10 @@ def candidates(query: Query, scope: Scope) -> list[Node]:
 
 
 def select(query: Query, match: Filter, scope: Scope) -> list[Node]:
-    """The matching nodes, for a filter that is already bound."""
+    """The matching nodes, for a filter that is already bound. The list may be a shared one."""
     members = candidates(query, scope)
+    if match is EVERYTHING:
+        return members
     if match.op != "has":
         return [node for node in members if matches(match, node.tags)]
     if len(members) > 24 and query.measure != "forces" and scope[0].roster.is_steady:

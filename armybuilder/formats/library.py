@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import os
-import tomllib
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
+
+import tomli
 
 from armybuilder.formats.catalog.compiler import compile_catalog
 from armybuilder.formats.catalog.draft import Draft
@@ -34,7 +35,7 @@ def catalog_source(reference: str, folder: Path) -> Source:
     if bundled := _bundled_id(reference):
         path = bundled_catalogs()[bundled]
         text = path.read_text(encoding="utf-8")
-        return Source(str(path), tomllib.loads(text, parse_float=Decimal), LineMap(text))
+        return Source(str(path), tomli.loads(text, parse_float=Decimal), LineMap(text))
     path = catalog_path(reference, folder)
     source = parse_toml(read_text(path).text, str(path))
     # Until it says what it is, it may be any file that a stranger's list points at.

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Callable
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from armybuilder.formats.toml_lines import TOKEN, LineMap
+import tomli
+
+from armybuilder.formats.toml_lines import COMMENT, STRING, LineMap
 from armybuilder.model.army import Where
 from armybuilder.model.names import fold
 from armybuilder.model.report import InputError, Problem
@@ -83,8 +84,8 @@ def parse_toml(text: str, file: str) -> Source:
     _refuse_oversized(text, file)
     text = with_plain_spaces(text)
     try:
-        data = tomllib.loads(text, parse_float=Decimal)
-    except tomllib.TOMLDecodeError as error:
+        data = tomli.loads(text, parse_float=Decimal)
+    except tomli.TOMLDecodeError as error:
         raise _syntax_error(str(error), text, file) from None
     except RecursionError:
         raise InputError.of("values are nested too deeply", "size-limit", file) from None
@@ -99,12 +100,8 @@ def with_plain_spaces(text: str) -> str:
     """Makes non-breaking spaces between tokens plain. Strings and comments keep theirs."""
     if text.isascii() or not _ODD_SPACES.search(text):
         return text
-    return re.sub(
-        f"{TOKEN.pattern}|\\s",
-        lambda m: m[0] if m["string"] or m["comment"] else _ODD_SPACES.sub(" ", m[0]),
-        text,
-        flags=re.DOTALL,
-    )
+    spaces = f"({STRING}|{COMMENT})|{_ODD_SPACES.pattern}"
+    return re.sub(spaces, lambda found: found[1] or " ", text, flags=re.DOTALL)
 
 
 def refuse_many_values(bare: str, file: str) -> None:
@@ -120,15 +117,15 @@ def refuse_wide_tables(data: dict[str, Any], file: str) -> None:
         value = waiting.pop()
         if isinstance(value, dict) and len(value) > MOST_KEYS:
             raise InputError.of(f"a table has over {MOST_KEYS:,} keys", "size-limit", file)
-        if isinstance(value, dict | list):
-            waiting += value.values() if isinstance(value, dict) else value
+        inner = value.values() if isinstance(value, dict) else value
+        waiting += [item for item in inner if isinstance(item, (dict, list))]
 
 
 def _refuse_oversized(text: str, file: str) -> None:
-    """Stops what would take tomllib seconds: it is slow per value, and quadratic in a key."""
+    """Stops what would take tomli seconds: it is slow per value, and quadratic in a key."""
     if len(text) < 4000:
         return
-    bare = re.sub(TOKEN.pattern.split("|(?P<mark>")[0], "s", text, flags=re.DOTALL)
+    bare = re.sub(f"{STRING}|{COMMENT}", "s", text, flags=re.DOTALL)
     refuse_many_values(bare, file)
     if _LONG_NUMBER.search(bare):
         raise InputError.of("a number or a key is too long", "size-limit", file)

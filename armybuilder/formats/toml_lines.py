@@ -3,33 +3,42 @@
 from __future__ import annotations
 
 import re
-import tomllib
 from collections.abc import Iterator
+
+import tomli
 
 from armybuilder.model.army import Where
 from armybuilder.model.names import fold
 
-TOKEN = re.compile(
-    r'''(?P<string>"""(?:[^"\\]++|\\.|"{1,2}+(?!"))*+"{3,5}'''
+STRING = (
+    r'''"""(?:[^"\\]++|\\.|"{1,2}+(?!"))*+"{3,5}'''
     r"""|'''(?:[^']++|'{1,2}+(?!'))*+'{3,5}"""
-    r"""|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+')"""
-    r"|(?P<comment>#[^\n]*+)"
-    r"|(?P<mark>[\[\]{}=,.\n])"
-    r"""|(?P<word>[^\s\[\]{}=,.#"']++)""",
-    re.DOTALL,
+    r"""|"(?:[^"\\\n]++|\\.)*+"|'[^'\n]*+'"""
 )
+COMMENT = r"#[^\n]*+"
+_TOKEN = re.compile(rf"""{COMMENT}|([\[\]{{}}=,.\n]|{STRING}|[^\s\[\]{{}}=,.#"']++)""", re.DOTALL)
 
 
 def comments(text: str) -> list[str]:
-    return [token[0].rstrip() for token in TOKEN.finditer(text) if token.lastgroup == "comment"]
+    found = re.findall(f"{STRING}|({COMMENT})", text, re.DOTALL)
+    return [comment.rstrip() for comment in found if comment]
 
 
 class _Place:
-    __slots__ = ("inner", "line")
+    __slots__ = ("folded", "inner", "line")
 
     def __init__(self, line: int | None) -> None:
         self.line = line
         self.inner: dict[str | int, _Place] = {}
+        self.folded: dict[str, _Place] | None = None
+
+    def find(self, key: str | int) -> _Place | None:
+        """The key as written, or else the first spelling of it."""
+        if key in self.inner or isinstance(key, int):
+            return self.inner.get(key)
+        if self.folded is None:
+            self.folded = {fold(str(name)): place for name, place in reversed(self.inner.items())}
+        return self.folded.get(fold(key))
 
     def child(self, key: str | int, line: int) -> _Place:
         if key not in self.inner:
@@ -52,7 +61,7 @@ class LineMap:
             self._root = _Scanner(self._text).document()
         place = self._root
         for part in where:
-            inner = place.inner.get(fold(part) if isinstance(part, str) else part)
+            inner = place.find(part)
             if inner is None and part != 0:  # a lone value counts as an array of one
                 break
             place = inner or place
@@ -62,20 +71,13 @@ class LineMap:
 class _Scanner:
     def __init__(self, text: str) -> None:
         self._line = 1
-        self._tokens = self._scan(text)
-        self._token = next(self._tokens)
-
-    def _scan(self, text: str) -> Iterator[str]:
-        for match in TOKEN.finditer(text):
-            token = match[0]
-            if token[0] != "#":
-                yield token
-                self._line += token.count("\n")
-        while True:
-            yield ""
+        self._tokens: Iterator[str] = filter(None, _TOKEN.findall(text))
+        self._token = next(self._tokens, "")
 
     def _take(self) -> str:
-        token, self._token = self._token, next(self._tokens)
+        token, self._token = self._token, next(self._tokens, "")
+        if "\n" in token:
+            self._line += token.count("\n")
         return token
 
     def document(self) -> _Place:
@@ -94,12 +96,12 @@ class _Scanner:
         while self._token not in ("=", "]", ""):
             token = self._take()
             if token[0] == '"' and "\\" in token:
-                token = tomllib.loads(f"key = {token}")["key"]
+                token = tomli.loads(f"key = {token}")["key"]
             elif token[0] in "\"'":
                 token = token[1:-1]
             elif token == ".":
                 continue
-            keys.append(fold(token))
+            keys.append(token)
         return keys
 
     def _header(self, root: _Place) -> _Place:

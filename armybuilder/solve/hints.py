@@ -110,39 +110,46 @@ def _unit_cost(node: Node | None) -> float:
     return float(known_part(node.cost(node.catalog.points)) / node.number) if node else 0
 
 
-def _troubles(roster: Roster) -> Counter[tuple[str, Node]]:
-    return Counter(
-        (finding.rule.id, finding.holder.force)
-        for finding in findings(roster)
-        if severity_of(finding.rule, roster.army) != "note"
-    )
+def _troubles(roster: Roster) -> list[Finding]:
+    return [f for f in findings(roster) if severity_of(f.rule, roster.army) != "note"]
+
+
+def _key(finding: Finding) -> tuple[str, Node]:
+    return finding.rule.id, finding.holder.force
+
+
+def _still_fails(finding: Finding) -> bool:
+    return judge(finding.rule, finding.holder, passed_too=False) is not None
 
 
 class _Hinter:
     def __init__(self, roster: Roster) -> None:
         self.roster = roster
         self.trials = EFFORT // (len(roster.all_picks()) + 10) // (4 if roster.has_modifiers else 1)
-        self.before = _troubles(roster) if self.trials else Counter()
+        self.before = Counter(map(_key, _troubles(roster) if self.trials else ()))
+        # What one step broke, the next often breaks too, and one rule is quicker than all of them.
+        self.traps: list[Finding] = []
 
     def hint(self, finding: Finding) -> str:
-        key = finding.rule.id, finding.holder.force
         for step in steps_for(finding) if self.trials > 0 else ():
             self.trials -= 1
             if self.trials < 0:
                 break
             words = step.words()
             with taken(step):
-                still = judge(finding.rule, finding.holder)
-                if still and not still.passed and step.removed is not finding.holder:
-                    continue
-                after = _troubles(self.roster)
-                if (
-                    after[key] < self.before[key]
-                    and not after - self.before
-                    and self.roster.all_picks()
-                ):
+                stays = step.removed is not finding.holder and _still_fails(finding)
+                if not stays and not any(map(_still_fails, self.traps)) and self._mends(finding):
                     return words + self._leftover(finding)
         return ""
+
+    def _mends(self, finding: Finding) -> bool:
+        """Whether the roster as it now stands has lost this trouble, and gained none."""
+        troubles, key = _troubles(self.roster), _key(finding)
+        forces = set(self.roster.all_forces())  # unlike picks, they outlast a trial
+        self.traps += (f for f in troubles if f.holder in forces and _key(f) not in self.before)
+        after = Counter(map(_key, troubles))
+        is_better = after[key] < self.before[key] and not after - self.before
+        return is_better and bool(self.roster.all_picks())
 
     def _leftover(self, finding: Finding) -> str:
         if not any(query.measure == "cost" for query in queries_in(finding.rule.test)):

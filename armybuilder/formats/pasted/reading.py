@@ -6,7 +6,6 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from pathlib import Path
 
 from armybuilder.formats.files import relative_reference
@@ -45,10 +44,10 @@ def read_shared(text: str, origin: Origin, catalog: str = "") -> Imported:
     elif bare.lstrip().startswith("{") or _TOML.search(bare):
         return _stored(bare, origin, catalog)
     else:
-        lines = list(islice(read_lines(text), MOST_LINES + 1))
-        if len(lines) > MOST_LINES:
+        if sum(bool(line.strip()) for line in bare.split("\n")) > MOST_LINES:
             message = f"the list has over {MOST_LINES:,} lines"
             raise InputError.of(message, "size-limit", origin.file)
+        lines = list(read_lines(text))
         settings, read = list(filter(None, map(setting_of, lines))), partial(read_typed, lines)
     named, version = _named_catalog(settings, origin, catalog)
     drafts = []
