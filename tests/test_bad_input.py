@@ -104,3 +104,10 @@ def test_files_from_windows_editors_are_read(run, tmp_path, mark, encoding):
     text = f'name = "Zoë’s"\n{ARMY}core = "Draugr"\n'.replace("\n", "\r\n")
     (tmp_path / "a.toml").write_bytes(mark + text.encode(encoding))
     assert run("show", "a.toml").out.splitlines()[0] == "Zoë’s"
+
+
+@pytest.mark.parametrize("name", ["army.toml", "army.ros", "army.rosz", "army.json"])
+def test_an_empty_file_is_called_empty(run, write, name):
+    result = run("show", write(name, "\n"))
+    assert result.code == 2
+    assert f"{name}:1: error: the list is empty" in result.err

@@ -105,7 +105,8 @@ class _Reader:
                 self.source.line_of((near,)),
             )
         else:
-            message, line = 'the list names no game: add a first line such as catalog = "…"', 1
+            cause = "names no game" if self.source.data else "is empty"
+            message, line = f'the list {cause}: add a first line such as catalog = "…"', 1
             message += f" ({join_words(self.library.bundled_ids(), 'or')})"
         return InputError.of(
             message, "unknown-key" if near else "bad-value", self.source.file, line
