@@ -76,3 +76,8 @@ def test_every_shout_has_its_words_phase_effect_and_cooldowns():
         assert all(shout.stats[s] for s in ("words", "phase", "cooldown")), shout.name
         assert shout.stats["dragon-cooldown"] is not None
         assert any(info.text for info in shout.info), shout.name
+
+
+def test_a_form_with_nothing_to_ask_says_so(run):
+    assert "no unknown figures" in run("catalog", "house", "diskwars").err
+    assert not run("catalog", "house", "scrollhammer-dragons").err

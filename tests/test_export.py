@@ -168,3 +168,18 @@ def test_a_catalog_path_still_leads_there_from_another_folder(run, write, tmp_pa
     (tmp_path / "out").mkdir()
     run("export", "a.toml", "-o", "out/a.toml")
     assert run("check", "out/a.toml").code == 0
+
+
+@pytest.mark.parametrize("name", ["club.csv", "club.tsv"])
+def test_no_output_replaces_a_house_sheet_unasked(run, write, name):
+    sheet, army = write(name, "name;points\nDraugr;7\n"), EXAMPLES / "dwarfs.toml"
+    for command in (["export", army, "--to", "csv"], ["ready", "diskwars", "Helga"]):
+        result = run(*command, "-o", sheet)
+        assert (result.code, sheet.read_text()) == (2, "name;points\nDraugr;7\n")
+        assert "--overwrite" in result.err
+
+
+def test_an_earlier_csv_export_is_replaced(run, tmp_path):
+    for army in ("dwarfs.toml", "dragons.toml"):
+        assert run("export", EXAMPLES / army, "-o", "army.csv").code == 0
+    assert "Dragon" in (tmp_path / "army.csv").read_text("utf-8")

@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from armybuilder.cli import common, completion, console
-from armybuilder.cli.output import is_kept_json
 
 catalog_argument = click.argument(
     "reference", metavar="CATALOG", shell_complete=completion.catalogs
@@ -114,13 +113,15 @@ def house(reference: str, output: Path | None, overwrite: bool) -> None:
 
     A name that ends in .csv gives a spreadsheet, which works as the house file directly.
     """
-    from armybuilder.formats.catalog.house_form import csv_form, toml_form
+    from armybuilder.formats.catalog.house_form import csv_form, toml_form, unknown_figures
 
     found = common.open_catalog(reference)
     # Excel takes a file for UTF-8 only when it starts with the byte order mark.
     is_sheet = output and output.suffix.lower() == ".csv"
     data = csv_form(found).encode("utf-8-sig") if is_sheet else toml_form(found).encode()
     common.deliver(data, output, overwrite=overwrite, kept=True)
+    if not unknown_figures(found):
+        common.mention(f"{found.name} has no unknown figures; a house file can change known ones.")
 
 
 @catalog.command(epilog=common.example("catalog schema diskwars -o diskwars.schema.json"))
@@ -136,4 +137,4 @@ def schema(reference: str | None, output: Path | None, overwrite: bool) -> None:
     from armybuilder.formats.schemas import as_text, game_schema, list_schema
 
     text = as_text(game_schema(common.open_catalog(reference)) if reference else list_schema())
-    common.deliver(text.encode(), output, overwrite=overwrite, kept=is_kept_json(output))
+    common.deliver(text.encode(), output, overwrite=overwrite)

@@ -16,8 +16,6 @@ if TYPE_CHECKING:
     from armybuilder.model.catalog import Catalog
 
 FILE = click.Path(path_type=Path, readable=False)
-# Files with these endings are kept by hand, so an output never replaces one unasked.
-_KEPT = (".toml", ".ros", ".rosz")
 
 list_argument = click.argument("path", metavar="LIST", type=FILE)
 json_flag = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -109,6 +107,17 @@ def mention_verdict(checked: Checked) -> None:
         mention(f"{report.file}: the list is {report.verdict}; `armybuilder check` says why")
 
 
+def _is_kept(path: Path) -> bool:
+    """Whether a file may be someone's own work, where an export or a schema is just remade."""
+    ending = path.suffix.lower()
+    if ending not in (".json", ".csv", ".tsv"):
+        return ending in (".toml", ".ros", ".rosz")
+    data = path.read_bytes()
+    if ending == ".json":
+        return b'"verdict": "' not in data[-100:] and b'"$schema"' not in data[:100]
+    return b"Row,Force,Slot," not in data[:20]
+
+
 def deliver(
     data: bytes,
     output: Path | None,
@@ -124,9 +133,9 @@ def deliver(
     if output is None or str(output) == STANDARD_STREAM:
         console.emit(data)
         return
-    precious = kept or output.suffix.lower() in _KEPT or any(same_file(output, p) for p in inputs)
-    size = output.stat().st_size if precious and not overwrite and output.is_file() else 0
-    if size and (size != len(data) or output.read_bytes() != data):
+    size = output.stat().st_size if not overwrite and output.is_file() else 0
+    precious = size and (kept or _is_kept(output) or any(same_file(output, p) for p in inputs))
+    if precious and (size != len(data) or output.read_bytes() != data):
         message = "the file exists; choose another name, or add --overwrite to replace it"
         raise InputError.of(message, "file-exists", str(output))
     write_file(output, data)

@@ -28,14 +28,6 @@ FORMS = {
 }
 
 
-def is_kept_json(path: Path | None) -> bool:
-    """A list or a catalogue that someone keeps as JSON, where an export or a schema is remade."""
-    if path is None or path.suffix.lower() != ".json" or not path.is_file():
-        return False
-    data = path.read_bytes()
-    return b'"verdict": "' not in data[-100:] and b'"$schema"' not in data[:100]
-
-
 def mention_imposed_house(army: ArmyList) -> None:
     if army.catalog.house and army.catalog.house.imposed:
         common.mention("note: --house is not recorded in the list; its `house` key does that")
@@ -149,7 +141,7 @@ def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -
     else:
         data = export_text(checked, form).encode()
     inputs = [path, *([Path(army.catalog.house.file)] if army.catalog.house else [])]
-    common.deliver(data, output, overwrite=overwrite, inputs=inputs, kept=is_kept_json(output))
+    common.deliver(data, output, overwrite=overwrite, inputs=inputs)
     if form in ("toml", "json"):
         mention_imposed_house(army)
     common.mention_verdict(checked)
