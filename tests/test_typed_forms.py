@@ -259,3 +259,11 @@ def test_a_pick_may_run_over_lines_and_still_be_edited(run, write):
     path = write("host.toml", f"{DRAGONS}[army]\nheroes = [{pick}]\n")
     assert run("add", path, "Frost Breath", "--on", "Elder Dragon").code == 0
     assert '# mine\n  options = ["Fire Breath", "Frost Breath"],' in path.read_text()
+
+
+def test_forces_under_two_spellings_keep_the_order_of_the_file(run, write):
+    heads = {"Thorgrim": "regiment", "Helga": "Regiment", "Grombrindal": "regiment"}
+    forces = "".join(f'[[{head}]]\nhero = "{hero}"\n' for hero, head in heads.items())
+    path = write("a.toml", f'catalog = "diskwars"\n{forces}')
+    assert run("add", path, "Gyrocopter", "--force", 2).code == 0
+    assert 'hero = "Helga"\nunits = ["Gyrocopter"]' in path.read_text()

@@ -84,7 +84,7 @@ class _Reader:
         return ArmyList(
             catalog,
             self.library.canonical(spec["catalog"]),
-            tuple(forces),
+            self._in_order(forces),
             name=spec.get("name", ""),
             notes=spec.get("notes", ""),
             house_ref=self.house,
@@ -96,6 +96,12 @@ class _Reader:
             file=source.file,
             line_of=source.line_of,
         )
+
+    def _in_order(self, forces: list[Force]) -> tuple[Force, ...]:
+        """To TOML, [[force]] and [[Force]] are two arrays; the file has them mixed."""
+        if len({force.where[-2] for force in forces}) > 1:
+            forces = sorted(forces, key=lambda force: self.source.line_of(force.where) or 0)
+        return tuple(forces)
 
     def _no_catalog(self, rest: dict[str, Any]) -> InputError:
         near = next((key for key in rest if did_you_mean(key, ["catalog"])), None)
@@ -179,7 +185,7 @@ class _Reader:
             kind,
             catalog,
             tuple(picks),
-            tuple(forces),
+            self._in_order(forces),
             spec.get("label", ""),
             spec.get("notes", ""),
             spec.get("catalog", ""),

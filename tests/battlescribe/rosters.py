@@ -1,4 +1,4 @@
-"""Prices real rosters, and takes each through TOML and .rosz: python rosters.py DIR [-v]
+"""Prices real rosters, and takes each through TOML, text and .rosz: python rosters.py DIR [-v]
 
 DIR holds rosters/index.json, and xsd/Roster.xsd to check the exports against. -v prints problems.
 """
@@ -38,9 +38,13 @@ def faults(item, folder, scratch, schema):
     )
     run("import", folder / item["roster"], "--data", data, "-o", toml)
     run("export", toml, "--to", "rosz", "-o", rosz)
+    text, pasted = toml.with_suffix(".txt"), toml.with_suffix(".pasted.toml")
+    run("export", toml, "-o", text)
+    run("import", text, "-o", pasted)
     reports = {
         "roster": checked(folder / item["roster"], "--data", data),
         "TOML": checked(toml),
+        "text": checked(pasted),
         "rosz": checked(rosz, "--data", data),
     }
     for problem in reports["roster"]["problems"] if "-v" in sys.argv else ():

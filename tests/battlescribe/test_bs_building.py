@@ -94,3 +94,13 @@ def test_catalog_show(fair):
     assert [row[-1] for row in rows if row[:1] in (["Hawk"], ["Cloud"])] == ["35", "16"]
     hawk = fair.run("catalog", "show", CATALOGUE, "hawk moth").out
     assert [word for word in ("Speed 6", "Wings", "Feelers", "Plumes") if word not in hawk] == []
+
+
+def test_a_count_is_not_taken_for_the_name_of_an_entry_offered_elsewhere(fair):
+    fair.data(unit("Queen", 10, entry("Drone", 3)), unit("King", 10, entry("2x Drone", 50)))
+    fair.run("new", "a.toml", "--catalog", CATALOGUE)
+    fair.run("add", "a.toml", "Queen", "--option", "2 Drone")
+    fair.run("add", "a.toml", "King", "--option", "2x Drone")
+    fair.run("export", "a.toml", "-o", "a.txt")
+    assert fair.run("import", "a.txt", "-o", "b.toml").code == 0
+    assert fair.report("b.toml")["totals"]["pts"] == 76

@@ -10,7 +10,7 @@ from armybuilder.formats.pasted.draft import Draft, DraftForce, DraftPick
 from armybuilder.formats.pasted.items import Item, scan
 from armybuilder.model.army import MOST_COPIES
 from armybuilder.model.catalog import Catalog, ForceType, Slot
-from armybuilder.model.names import join_words
+from armybuilder.model.names import counted_readings, join_words
 from armybuilder.model.options import Option
 from armybuilder.model.report import InputError
 
@@ -130,6 +130,7 @@ class Placer:
         self, item: Item, line: int, before: list[DraftPick | None], preferred: Slot | None
     ) -> DraftPick:
         parent = self.stack[-1][1] if self.stack else None
+        _settle_count(item, [parent.option if parent else None, self.catalog.root])
         if parent and (item.forced or _offered(parent, item)):
             return self._option(parent, item, line)
         if found := self.catalog.root.index.find(item.name):
@@ -216,6 +217,17 @@ class Placer:
         kinds = dict.fromkeys(kind.name for kind, _ in homes)
         choices = join_words(kinds if len(kinds) > 1 else (slot.name for _, slot in homes), "or")
         raise ValueError(f"put it under a heading: {choices}" if homes else "no slot takes it")
+
+
+def _settle_count(item: Item, owners: list[Option | None]) -> None:
+    """Where "2x Name" is an entry's own name, but only "Name" is on offer, the 2 is a count."""
+    if item.count != 1 or item.quoted or item.forced:
+        return
+    for owner in filter(None, owners):
+        for count, name in [(1, item.name), *counted_readings(item.name)]:
+            if count <= MOST_COPIES and owner.index.find(name):
+                item.count, item.name = count, name
+                return
 
 
 def _offered(parent: DraftPick, item: Item) -> list[Option]:
