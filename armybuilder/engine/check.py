@@ -10,6 +10,7 @@ from armybuilder.engine.limits import list_rules
 from armybuilder.engine.remarks import OURS, remarks
 from armybuilder.engine.resolve import resolve
 from armybuilder.engine.roster import Roster
+from armybuilder.engine.trials import known_names_only
 from armybuilder.engine.wording import problem_of
 from armybuilder.model.army import ArmyList
 from armybuilder.model.names import did_you_mean, fold
@@ -41,7 +42,8 @@ def _check(roster: Roster, strict: bool) -> Checked:
     army = roster.army
     # What an unknown name leaves undecided is already reported, as that name.
     found = [f for f in findings(roster) if f.passed is False or not roster.has_unresolved]
-    pairs: list[tuple[Problem, Finding | None]] = [(problem_of(f), f) for f in found]
+    with known_names_only(roster):
+        pairs: list[tuple[Problem, Finding | None]] = [(problem_of(f), f) for f in found]
     pairs += [(problem, None) for problem in (*roster.problems, *remarks(roster))]
     pairs += [(problem, None) for problem in _unknown_waivers(roster, pairs)]
     pairs = [(_as_agreed(problem, army, strict), finding) for problem, finding in pairs]

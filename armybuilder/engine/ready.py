@@ -38,8 +38,8 @@ def ready_match(force: Node) -> ReadyForce | None:
     return None
 
 
-def differences(force: Node) -> list[str]:
-    """What is missing and what is extra, against the nearest ready force."""
+def nearest_ready(force: Node) -> tuple[ReadyForce, Contents, Contents]:
+    """With what the force lacks of it, and what it has besides. There must be one."""
     contents = _contents(force)
     first_slot = force.spec.type.slots[0].id
 
@@ -47,15 +47,19 @@ def differences(force: Node) -> list[str]:
         missing, extra = wanted_by(ready) - contents, contents - wanted_by(ready)
         return any(slot == first_slot for slot, _ in missing), (missing + extra).total()
 
-    nearest = min(ready_for(force), key=distance, default=None)
-    if nearest is None:
+    nearest = min(ready_for(force), key=distance)
+    return nearest, wanted_by(nearest) - contents, contents - wanted_by(nearest)
+
+
+def differences(force: Node) -> list[str]:
+    if not ready_for(force):
         return ["this catalog has none"]
+    nearest, missing, extra = nearest_ready(force)
     names = {option.entry.id: option.name for option in force.catalog.root.choices}
     names.update({pick.option.entry.id: pick.name for pick in force.children})
-    wanted = wanted_by(nearest)
     return [f"nearest is {nearest.name}"] + [
         f"{word} " + ", ".join(f"{count} {names[entry]}" for (_, entry), count in part.items())
-        for word, part in (("missing", wanted - contents), ("extra", contents - wanted))
+        for word, part in (("missing", missing), ("extra", extra))
         if part
     ]
 

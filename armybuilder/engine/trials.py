@@ -11,7 +11,7 @@ from armybuilder.engine.evaluate import value_of
 from armybuilder.engine.findings import Finding
 from armybuilder.engine.modify import settle
 from armybuilder.engine.resolve import attach
-from armybuilder.engine.roster import Node
+from armybuilder.engine.roster import Node, Roster
 from armybuilder.model.army import Force, Pick
 from armybuilder.model.numbers import Edge, edges
 from armybuilder.model.rules import Comparison
@@ -66,6 +66,20 @@ def without_one(node: Node) -> Iterator[None]:
     finally:
         parent.children = children
         settle(node.roster)
+
+
+@contextmanager
+def known_names_only(roster: Roster) -> Iterator[None]:
+    """An unknown name might be anything, which would put "+ ?" on every count that is shown."""
+    if not roster.has_unresolved:
+        yield
+        return
+    roster.has_unresolved, roster.memo = False, {}
+    try:
+        yield
+    finally:
+        roster.has_unresolved = True
+        settle(roster)
 
 
 def gap(finding: Finding) -> Edge:

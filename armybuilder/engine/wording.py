@@ -40,6 +40,12 @@ _DEMANDS = {
 }
 
 
+def _is_one_pick(holder: Node, test: Comparison) -> bool:
+    """False when a rule counts the holder among its like, where its label would mislead."""
+    alike = (scopes.counted(query, holder) for query in queries_in(test) if query.match.relative)
+    return holder.is_pick and not any(len(nodes) > 1 and holder in nodes for nodes in alike)
+
+
 def _fill(template: str, finding: Finding) -> str:
     holder, test = finding.holder, finding.rule.test
 
@@ -55,7 +61,7 @@ def _fill(template: str, finding: Finding) -> str:
             scope = scopes.find_scope(queries[0].scope, holder)
             return full_title(scope[0] if scope else holder.parent)
         titled = {"name": holder, "force": holder.force, "parent": holder.parent}
-        if key == "name" and not holder.is_pick and isinstance(test, Comparison):
+        if key == "name" and isinstance(test, Comparison) and not _is_one_pick(holder, test):
             return holder.name
         if key in titled:
             return node_title(titled[key])

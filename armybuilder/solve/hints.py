@@ -15,9 +15,10 @@ from armybuilder.engine.editing import Edit
 from armybuilder.engine.evaluate import unspent
 from armybuilder.engine.findings import Finding, findings, is_hidden, judge
 from armybuilder.engine.modify import ghost_of
+from armybuilder.engine.ready import nearest_ready, ready_for
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.titles import force_title, full_title
-from armybuilder.engine.trials import with_pick, without_one
+from armybuilder.engine.trials import known_names_only, with_pick, without_one
 from armybuilder.engine.wording import is_shortfall
 from armybuilder.model.army import Pick
 from armybuilder.model.numbers import Unknown, known_part, show
@@ -34,6 +35,17 @@ class Step(NamedTuple):
     parent: Node | None = None
     pick: Pick | None = None
 
+    @property
+    def name(self) -> str:
+        """The entry's name, though the pick may go by an id."""
+        if self.removed:
+            return self.removed.name
+        assert self.parent is not None
+        assert self.pick is not None
+        option = self.parent.offers.by_path.get(self.pick.name)
+        option = option or self.parent.offers.index.first(self.pick.name)
+        return option.name if option else self.pick.name
+
     def words(self) -> str:
         node, parent, pick = self
         if parent is None or pick is None:
@@ -46,7 +58,7 @@ class Step(NamedTuple):
             place = force_title(parent)
         if node:
             return f"move {'one ' * (node.per_parent > 1)}{full_title(node)} to {place}"
-        return f"add {pick.name} to {place}"
+        return f"add {self.name} to {place}"
 
 
 @contextmanager
@@ -92,9 +104,20 @@ def _additions(finding: Finding) -> Iterator[Step]:
                     yield Step(None, parent, starting_pick(parent, option, slot))
 
 
+def _towards_ready(force: Node) -> Iterator[Step]:
+    _, missing, extra = nearest_ready(force)
+    yield from (Step(n) for n in force.children if (n.slot, n.option.entry.id) in extra)
+    for option, slot in force.catalog.placements(force.spec.type):
+        if (slot.id, option.entry.id) in missing:
+            yield Step(None, force, starting_pick(force, option, slot.id))
+
+
 def steps_for(finding: Finding) -> Iterator[Step]:
     """The single edits that could bear on a broken rule, the gentlest first."""
     rule, holder, _ = finding
+    if holder.roster.army.ready and holder is not holder.roster and ready_for(holder.force):
+        yield from _towards_ready(holder.force)
+        return
     counted = [node for query in queries_in(rule.test) for node in scopes.counted(query, holder)]
     culprits = [] if is_shortfall(finding) else [node for node in reversed(counted) if node.is_pick]
     if holder.is_pick and holder.number and (rule.each or not queries_in(rule.test)):
@@ -170,11 +193,12 @@ def with_hints(checked: Checked) -> Checked:
     wanting = {id(p) for p, f in pairs if f and f.passed is False and p.severity != "note"}
     if not wanting:
         return checked
-    hinter = _Hinter(checked.roster)
-    problems = tuple(
-        replace(problem, suggestion=hinter.hint(finding))
-        if finding and id(problem) in wanting
-        else problem
-        for problem, finding in pairs
-    )
+    with known_names_only(checked.roster):
+        hinter = _Hinter(checked.roster)
+        problems = tuple(
+            replace(problem, suggestion=hinter.hint(finding))
+            if finding and id(problem) in wanting
+            else problem
+            for problem, finding in pairs
+        )
     return checked._replace(report=replace(checked.report, problems=problems))

@@ -81,7 +81,7 @@ class _Search:
         owner = node.parent if step.removed else node
         change = Change(
             "add" if not step.removed else "move" if step.pick else "remove",
-            node.name if step.removed or not step.pick else step.pick.name,
+            step.name,
             numbers[node.force],
             node.slot or (step.pick.slot if step.pick else ""),
             step.words(),

@@ -31,3 +31,9 @@ def test_fix_removes_what_is_over_a_limit_from_one_copy_only(fair):
     answer = solved(fair, "fix", ["2 Queen", "--option", "Crown"], ["3 Wasp"])
     assert sorted(edit["name"] for edit in answer["edits"]) == ["Crown", "Wasp"]
     assert answer["totals"]["pts"] == 81
+
+
+def test_an_entry_that_goes_by_its_id_is_still_shown_by_name(fair):
+    fair.data(unit("Wasp", 50, id="w-1"), unit("Wasp", 50, id="w-2", hidden=True))
+    edits = solved(fair, "fill")["edits"]
+    assert [(edit["name"], edit["words"]) for edit in edits] == [("Wasp", "add Wasp to Fliers")] * 2

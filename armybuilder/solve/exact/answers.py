@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
+from armybuilder.engine import scopes
 from armybuilder.engine.check import Checked, check_army
+from armybuilder.engine.findings import Finding
 from armybuilder.engine.roster import Node
 from armybuilder.engine.titles import force_title
 from armybuilder.model.army import ArmyList
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import known_part, show
+from armybuilder.model.rules import queries_in
 from armybuilder.solve.exact.encoding import EXACT, Encoding
 from armybuilder.solve.exact.optimiser import minimise
 from armybuilder.solve.exact.program import FALSE, Sum
@@ -42,7 +45,15 @@ def proposal_of(
 def held_back(space: Space) -> Iterator[str]:
     if names := list(space.unpriced):
         shown = names if len(names) < 5 else [*names[:3], f"{len(names) - 3} more"]
-        yield f"Left out for want of a known cost: {join_words(shown)}. A house file can give them."
+        yield (
+            f"Not considered as additions, for want of a known cost: {join_words(shown)}. "
+            "A house file can give the costs."
+        )
+
+
+def _counted_picks(finding: Finding) -> set[Node]:
+    queries = queries_in(finding.rule.test)
+    return {node.top for query in queries for node in scopes.counted(query, finding.holder)}
 
 
 def _changes(encoding: Encoding, values: list[int], before: Checked) -> Iterator[Change]:
@@ -77,9 +88,11 @@ def _changes(encoding: Encoding, values: list[int], before: Checked) -> Iterator
             force = space.roster if holder is holder.roster else space.twin_of(holder.force)
             is_indirect = problem.rule.startswith(("limit-", "ready-")) or not finding.rule.each
             involved = encoding.involved.get((problem.rule, force), set())
+            # A rule on each pick involves them all, but a finding only those that it counts.
+            is_apart = finding.rule.each and origin not in _counted_picks(finding)
             if (
                 holder.top is origin
-                or variables & involved
+                or (set(count.terms) if is_apart else variables) & involved
                 or (is_indirect and not involved & set(range(len(space.items))))
             ):
                 rules.append(problem.rule)
