@@ -18,6 +18,10 @@ def _units(units: list[str]) -> str:
     return HEAD + HERO + "units = [\n" + "".join(f"  {unit},\n" for unit in units) + "]\n"
 
 
+def _labelled(size: int) -> str:
+    return _units([f'{{ name = "Gyrocopter", label = "{n}" }}' for n in range(size)])
+
+
 def _entries(size: int, more: str = "") -> str:
     return "".join(f'[[entry]]\nname = "Unit {n}"\npoints = 5\n{more}' for n in range(size))
 
@@ -68,9 +72,7 @@ def _write_past_limits(folder: Path) -> dict[str, list[str]]:
 
 
 GROWING: dict[str, Callable[[int], str]] = {
-    "picks": lambda size: _units(
-        [f'{{ name = "Gyrocopter", label = "{n}" }}' for n in range(size)]
-    ),
+    "picks": _labelled,
     "forces": lambda size: HEAD + (HERO + 'units = ["Gyrocopter"]\n') * size,
     "unknown names": lambda size: _units([f'"Gyrocopter mark {n}"' for n in range(size)]),
     "problems": lambda size: _units(
@@ -78,7 +80,7 @@ GROWING: dict[str, Callable[[int], str]] = {
     ),
     "catalog entries": lambda size: GAME + _entries(size, "max = 3\n"),
     "house entries": lambda size: 'kind = "house"\n' + _entries(size, 'slots = "units"\n'),
-    "add": lambda size: _units([f'{{ name = "Gyrocopter", label = "{n}" }}' for n in range(size)]),
+    "add": _labelled,
 }
 
 

@@ -13,6 +13,7 @@ from armybuilder.cli import console
 if TYPE_CHECKING:
     from armybuilder.engine.check import Checked
     from armybuilder.formats.library import Library
+    from armybuilder.model.army import ArmyList
     from armybuilder.model.catalog import Catalog
 
 FILE = click.Path(path_type=Path, readable=False)
@@ -105,6 +106,11 @@ def mention_verdict(checked: Checked) -> None:
     report = checked.report
     if report.verdict != "legal":
         mention(f"{report.file}: the list is {report.verdict}; `armybuilder check` says why")
+
+
+def mention_imposed_house(army: ArmyList) -> None:
+    if army.catalog.house and army.catalog.house.imposed:
+        mention("note: --house is not recorded in the list; its `house` key does that")
 
 
 def _is_kept(path: Path) -> bool:

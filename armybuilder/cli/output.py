@@ -4,14 +4,10 @@ from __future__ import annotations
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from armybuilder.cli import common, console
-
-if TYPE_CHECKING:
-    from armybuilder.model.army import ArmyList
 
 # Spelt out here so that --help need not import the renderers; a test keeps them in step.
 PAPERS = ("a4", "letter")
@@ -26,11 +22,6 @@ FORMS = {
     "csv": ".csv",
     "rosz": ".rosz",
 }
-
-
-def mention_imposed_house(army: ArmyList) -> None:
-    if army.catalog.house and army.catalog.house.imposed:
-        common.mention("note: --house is not recorded in the list; its `house` key does that")
 
 
 def _choice(*names: str) -> click.Choice[str]:
@@ -143,5 +134,5 @@ def export(path: Path, form: str | None, output: Path | None, overwrite: bool) -
     inputs = [path, *([Path(army.catalog.house.file)] if army.catalog.house else [])]
     common.deliver(data, output, overwrite=overwrite, inputs=inputs)
     if form in ("toml", "json"):
-        mention_imposed_house(army)
+        common.mention_imposed_house(army)
     common.mention_verdict(checked)

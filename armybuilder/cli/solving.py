@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from armybuilder.cli import common, completion, console
-from armybuilder.cli.output import FORMS, mention_imposed_house
+from armybuilder.cli.output import FORMS
 
 if TYPE_CHECKING:
     from armybuilder.engine.check import Checked
@@ -151,7 +151,7 @@ class _Job:
             common.mention(remark)
         if self.write or self.output:
             self._save(best)
-            mention_imposed_house(best.army)
+            common.mention_imposed_house(best.army)
         elif best.changes and not self.as_json:
             common.mention("Nothing is saved; add --write, or -o FILE.")
 

@@ -40,6 +40,11 @@ class Finding(NamedTuple):
     holder: Node
     passed: bool | None  # None: it depends on something unknown
 
+    def counted(self) -> list[Node]:
+        """The nodes that go into either side of the rule."""
+        queries = queries_in(self.rule.test)
+        return [node for query in queries for node in scopes.counted(query, self.holder)]
+
 
 def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | None:
     """None when the rule does not apply to this holder, or passes and that is not wanted."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from pathlib import Path
 
 from armybuilder.engine.collection import stock_of
 from armybuilder.engine.ready import ready_match
@@ -77,7 +76,7 @@ def _write_in(pick: Node, written: str) -> Problem:
 
 
 def _house_remark(house: House, catalog: Catalog, picks: list[Node]) -> str:
-    parts = [f"the house file {Path(house.file).name} applies"]
+    parts = [f"the house file {house.file_name} applies"]
     changed = dict.fromkeys(pick.top.name for pick in picks if pick.option.entry.from_house)
     changed.update({entry.name: None for entry in catalog.references if entry.from_house})
     if changed:

@@ -74,7 +74,8 @@ def known_names_only(roster: Roster) -> Iterator[None]:
     if not roster.has_unresolved:
         yield
         return
-    roster.has_unresolved, roster.memo = False, {}
+    roster.has_unresolved = False
+    roster.forget()
     try:
         yield
     finally:

@@ -68,8 +68,8 @@ def locked(path: Path) -> Iterator[None]:
         os.close(folder)
 
 
-def save(file: ListFile, text: str, *, overwrite: bool = False) -> None:
-    if not overwrite and (not file.path.exists() or read_bytes(file.path) != file.data):
+def save(file: ListFile, text: str) -> None:
+    if not file.path.exists() or read_bytes(file.path) != file.data:
         message = "the file was changed by something else meanwhile, so this edit is not saved"
         raise InputError.of(message, CHANGED_ON_DISK, str(file.path))
     write_file(file.path, within_limit(file.text.encoded(text), str(file.path)))

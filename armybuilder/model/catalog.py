@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import PurePath
 from typing import Literal, NamedTuple
 
 from armybuilder.model.entries import Entry, Info, Keyword, KeywordUse, Stat
@@ -124,6 +125,10 @@ class House(NamedTuple):
     severities: Mapping[str, Severity] = {}
     collection: tuple[Owned, ...] | None = None
     imposed: bool = False  # by an organiser, who does not honour the lists' own waivers
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.file).name
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -75,7 +75,7 @@ def summarise(checked: Checked) -> Summary:
         army.catalog.version,
         checked.report.verdict,
         army.notes,
-        f"{house.name} ({Path(house.file).name})" if house else "",
+        f"{house.name} ({house.file_name})" if house else "",
         bool(forces) and all(force.ready for force in forces),
         tuple((limit.key, describe_limit(limit)) for limit in army.all_limits),
         totals(roster),

@@ -118,7 +118,7 @@ def steps_for(finding: Finding) -> Iterator[Step]:
     if holder.roster.army.ready and holder is not holder.roster and ready_for(holder.force):
         yield from _towards_ready(holder.force)
         return
-    counted = [node for query in queries_in(rule.test) for node in scopes.counted(query, holder)]
+    counted = finding.counted()
     culprits = [] if is_shortfall(finding) else [node for node in reversed(counted) if node.is_pick]
     if holder.is_pick and holder.number and (rule.each or not queries_in(rule.test)):
         culprits.append(holder)

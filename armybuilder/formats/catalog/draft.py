@@ -49,7 +49,9 @@ class Draft:
         self.place = top = Place(source)
         self.files = [source]
         self.inline_marks: dict[int, frozenset[str]] = {}  # `from_house` of inline options, by id()
-        self.sources = dict(spec.get("sources", {}))
+        self.sources: dict[str, str] = {}
+        self._any_case: dict[str, str] = {}
+        self.add_sources(spec.get("sources", {}))
         self.keywords = tables(spec.get("keyword", []), top.at("keyword"))
         self.rules: list[Table[RuleSpec]] = tables(spec.get("rule", []), top.at("rule"))
         self.entries = {
@@ -58,6 +60,10 @@ class Draft:
             "group": tables(spec.get("group", []), top.at("group")),
             "reference": tables(spec.get("reference", []), top.at("reference")),
         }
+
+    def add_sources(self, sources: dict[str, str]) -> None:
+        self.sources.update(sources)
+        self._any_case = {key.lower(): title for key, title in self.sources.items()} | self.sources
 
     def hint(self, suggest: Callable[[str], str], name: str) -> str:
         """Only the first faults get a "did you mean", since each one searches every name."""
@@ -76,9 +82,9 @@ class Draft:
     def cite(self, source: str) -> str:
         """Spells out the keys of [sources]. What names no source comes from the catalog itself."""
         keys = [key.strip() for key in source.split(",")]
-        titles = {key.lower(): title for key, title in self.sources.items()} | self.sources
-        if all(key in titles or key.lower() in titles for key in keys):
-            return "; ".join(titles[key if key in titles else key.lower()] for key in keys)
+        keys = [key if key in self.sources else key.lower() for key in keys]
+        if all(key in self._any_case for key in keys):
+            return "; ".join(self._any_case[key] for key in keys)
         return source or f"{self.spec['name']} catalog"
 
     def provenance(self, spec: Sourced) -> Provenance:

@@ -51,7 +51,7 @@ def overlay(draft: Draft, house: HouseTables) -> None:
     _require_game(house, draft.spec["id"])
     draft.files.append(house.source)
     draft.is_trusted = False
-    draft.sources.update(spec.get("sources", {}))
+    draft.add_sources(spec.get("sources", {}))
     keywords = {fold(id_of(keyword.spec)): keyword for keyword in draft.keywords}
     for keyword in tables(spec.get("keyword", []), top.at("keyword")):
         old = keywords.setdefault(fold(id_of(keyword.spec)), keyword)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from armybuilder.engine.check import Checked
@@ -118,7 +117,7 @@ def _models_of(unit: Node, profile: str) -> int:
 def _footer(node: Node) -> str:
     house = node.catalog.house
     if house and any(part.option.entry.from_house for part in (node, *node.descendants())):
-        return f"† {Path(house.file).name}"
+        return f"† {house.file_name}"
     return sentence_case(force_title(node.force))
 
 
@@ -215,9 +214,7 @@ def entry_card(entry: Entry, catalog: Catalog) -> Card:
         *_gaps(entry),
     )
     accent = accent_of(entry.keywords, catalog)
-    footer = (
-        f"† {Path(catalog.house.file).name}" if catalog.house and entry.from_house else catalog.name
-    )
+    footer = f"† {catalog.house.file_name}" if catalog.house and entry.from_house else catalog.name
     return Card(entry.name, entry.kind, body, accent, classes=_classes(keywords), footer=footer)
 
 

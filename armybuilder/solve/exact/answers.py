@@ -5,15 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 
-from armybuilder.engine import scopes
 from armybuilder.engine.check import Checked, check_army
-from armybuilder.engine.findings import Finding
 from armybuilder.engine.roster import Node
 from armybuilder.engine.titles import force_title
 from armybuilder.model.army import ArmyList
 from armybuilder.model.names import join_words
 from armybuilder.model.numbers import known_part, show
-from armybuilder.model.rules import queries_in
 from armybuilder.solve.exact.encoding import EXACT, Encoding
 from armybuilder.solve.exact.optimiser import minimise
 from armybuilder.solve.exact.program import FALSE, Sum
@@ -51,11 +48,6 @@ def held_back(space: Space) -> Iterator[str]:
         )
 
 
-def _counted_picks(finding: Finding) -> set[Node]:
-    queries = queries_in(finding.rule.test)
-    return {node.top for query in queries for node in scopes.counted(query, finding.holder)}
-
-
 def _changes(encoding: Encoding, values: list[int], before: Checked) -> Iterator[Change]:
     space = encoding.space
     pairs = zip(before.report.problems, before.findings, strict=True)
@@ -89,7 +81,7 @@ def _changes(encoding: Encoding, values: list[int], before: Checked) -> Iterator
             is_indirect = problem.rule.startswith(("limit-", "ready-")) or not finding.rule.each
             involved = encoding.involved.get((problem.rule, force), set())
             # A rule on each pick involves them all, but a finding only those that it counts.
-            is_apart = finding.rule.each and origin not in _counted_picks(finding)
+            is_apart = finding.rule.each and all(n.top is not origin for n in finding.counted())
             if (
                 holder.top is origin
                 or (set(count.terms) if is_apart else variables) & involved
