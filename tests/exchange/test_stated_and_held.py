@@ -35,6 +35,9 @@ def more_units():
     )
     sting = entry("Sting", 0, *between("sting", 1, 2), profile("Sting", A="1"))
     tails = group("Tails", *between("tails", 2, 2), sting, entry("Whip", 0, profile("Whip", A="1")))
+    foreman = model("Bee Foreman", *between("foreman", 1, 1), fixed("foreman", "Comb"))
+    bee = model("Bee", *between("bee", 0, 6), fixed("bee", "Comb"))
+    burner = model("Bee w/ torches", *between("burner", 0, 2), fixed("burner", "Torch", 2))
     at_dawn = when("atLeast", 1, "dawn-patrol", includeChildSelections=True)
     by_dawn = modifier("set", "hidden", False, at_dawn)
     by_seer = modifier("set", "hidden", False, when("atLeast", 1, "seer"))
@@ -45,6 +48,7 @@ def more_units():
         unit("Page", 10, if_led, hidden=True),
         unit("Beetle", 40, head, arms),
         unit("Ants", 30, ant),
+        unit("Hive", 30, foreman, bee, burner),
         unit("Wasp", 30, model("Flier", *between("flier", 1, 1), tails)),
         unit("Lark", 20, by_dawn, hidden=True),
         unit("Familiar", 20, by_seer, hidden=True),
@@ -74,7 +78,11 @@ def trip(total, units, heading="Dawn Patrol\n"):
 
 BEETLE = trip(40, "Beetle (40 points)\n  • 3x Horn")
 ANTS = trip(30, "Ants (30 points)\n  • 3x Ant\n    • 3x Jaw\n      3x Spit")
+FOREMAN = "\n  • 1 Bee Foreman with Comb"
+HIVE = trip(30, f"Hive (30 points){FOREMAN}\n  • 3 Bee with Comb\n  • 2 Bee with 2 Torch")
 CHANGES = [
+    (HIVE, FOREMAN, "", '"Bee Foreman for Hive" is a guess'),
+    (HIVE, "2 Torch", "1 Torch", "gives Torch to 1 of Hive, not to 2"),
     (BEETLE, "3x", "5x", "2 × Arms"),
     (BEETLE, "3x", "4x", "Horn"),
     (BEETLE, "3x", "2x", "3 × Horn in Beetle, not 2"),
@@ -96,7 +104,7 @@ CHANGES = [
 
 
 def test_what_is_stated_and_not_held_is_named_in_the_stored_list_too(read):
-    assert [faults(read(text)) for text in {change[0] for change in CHANGES}] == [[]] * 5
+    assert [faults(read(text)) for text in {change[0] for change in CHANGES}] == [[]] * 6
     for text, old, new, words in CHANGES:
         pasted = read(text.replace(old, new))
         for checked in (pasted, read(to_toml(pasted.roster.army))):
@@ -124,6 +132,13 @@ def test_a_brief_text_is_told_what_it_gets(read):
     report = read(trip(30, "Ants (30 points)")).report
     assert report.verdict == "legal"
     assert any("Ants has the usual Dart" in problem.message for problem in report.problems)
+
+
+def test_a_brief_text_is_told_of_the_models_that_it_has_no_line_for(read):
+    for lines, is_told in [("", True), ("\n  • 1x Bee Foreman", False)]:
+        report = read(trip(30, f"Hive (30 points){lines}\n  • 3x Bee")).report
+        assert report.verdict == "legal"
+        assert any("the usual Bee Foreman" in p.message for p in report.problems) == is_told
 
 
 @pytest.mark.parametrize(("wargear", "is_told"), [("", True), ("\n  • 2x Sting", False)])

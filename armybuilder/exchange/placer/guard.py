@@ -82,13 +82,17 @@ def _differences(
         for part, stated, number in held.surplus():
             why = f"the data makes it {number} × {part.name} in {node.option.name}, not {stated}"
             yield _unread(part.line, why)
+        for part, stated, number in held.unarmed():
+            why = f"the data gives {part.name} to {number} of {node.option.name}, not to {stated}"
+            yield _unread(part.line, why)
 
 
 def _tell_choices(unit: ListedUnit, held: HeldParts, node: PickNode, draft: Draft) -> None:
     """A brief text means the usual wargear. One that names all the rest has lost a line."""
     if any(part.unresolved for part in node.descendants()):
         return
-    choices, is_setting = held.unstated_choices(), node.option.entry.kind == "upgrade"
+    choices = [*held.unstated_models(), *held.unstated_choices()]
+    is_setting = node.option.entry.kind == "upgrade"
     if is_setting:  # What lies deeper, such as the spells of a lore, comes with the choice.
         choices = [choice for choice in choices if choice.parent is node]
     if choices and (is_setting or held.is_itemised()):

@@ -74,6 +74,21 @@ class HeldParts:
         found = [self._surplus_models(), *(self._surplus_gear(key) for key in self._gear)]
         return [difference for difference in found if difference]
 
+    def unstated_models(self) -> list[PickNode]:
+        """Where the text names the unit's models, those that it has no line for.
+
+        A line of "9 Archers" may hold a "Marksman Archer" by another name, but not the "Master
+        Archer" that every unit has, since a text that lists models gives him a line.
+        """
+        lines = [line for line in self._lines if line.name]
+        named = {model for line in lines for model in self._named_by(line)}
+        return [
+            model
+            for model in (self._models if lines else ())
+            if model not in named
+            if fixed_bounds(model.option).least or not self._may_be_listed(model)
+        ]
+
     def unstated_choices(self) -> list[PickNode]:
         """The parts with rules of their own that are one of several, and that are not named."""
         return [
@@ -94,7 +109,8 @@ class HeldParts:
 
     def is_itemised(self) -> bool:
         """Whether the text names even the wargear that leaves no choice, as most programs do."""
-        unsaid = {part for node in self.unstated_choices() for part in node.descendants()}
+        unstated = (*self.unstated_choices(), *self.unstated_models())
+        unsaid = {part for node in unstated for part in node.descendants()}
         parts = (node for node in self._unit.descendants() if not node.option.entry.is_model)
         fixed = [node for node in parts if not node.pick and node.option.info]
         fixed = [node for node in fixed if node not in unsaid]
@@ -232,6 +248,20 @@ class HeldParts:
                 if part.count > there:
                     return CountGap(part, part.count, there)
         return None
+
+    def unarmed(self) -> list[CountGap]:
+        """Wargear that each of some models is said to have, and that fewer models hold.
+
+        Two models with two pistols are not four with one, though the pistols add up.
+        """
+        gaps = []
+        for key, parts in self._gear.items():
+            bearers = [model for model in self._models if self._most(key, model)]
+            is_all_borne = sum(self._most(key, m) for m in bearers) == self._most(key, self._unit)
+            stated, held = sum(part.bearers for part in parts), self._number_of(bearers)
+            if bearers and is_all_borne and stated > held:
+                gaps.append(CountGap(parts[-1], stated, held))
+        return gaps
 
     def _surplus_gear(self, key: str) -> CountGap | None:
         parts = self._gear[key]

@@ -45,6 +45,7 @@ class StatedPart:
     is_counted: bool = True  # the text gives its count, which is otherwise taken to be 1
     is_lone: bool = False  # it is in brackets or has some, as a champion with his own weapon has
     holders: int = 0  # how many of it are written with contents
+    bearers: int = 0  # how many models are each said to have it, if several are
 
 
 class FixedBounds(NamedTuple):
@@ -251,6 +252,8 @@ class StatedUnit:
             stated.is_lone = bool(depth or item.inner)
             stated = self._add(stated)
             stated.holders += count if holds else 0
+            if owner and part.each and not depth and times > 1:
+                stated.bearers = min(stated.bearers + times, owner.count)
             owner = stated if models else owner
         elif count > 1:
             self._skip(part.line, "", f"{self._unit.name} is one model")
