@@ -282,7 +282,7 @@ function saveCopy() {
 
 // The worker shows this copy when the server does not answer. Plain HTTP across a network has none.
 async function keepForReload() {
-  await navigator.serviceWorker.register("/play.js", { scope: "/play" });
+  await navigator.serviceWorker.register(list.worker, { scope: "/play" });
   const cache = await caches.open("play");
   const headers = { "Content-Type": "text/html; charset=utf-8", "X-Frame-Options": "DENY" };
   for (const address of [list.address, list.alone]) await cache.put(address, new Response(pageText(), { headers }));
@@ -376,8 +376,10 @@ catchUp();
 if (game.changed) save(); // This notes which units have left the list.
 if (list.address) {
   rememberOpponent();
-  keepForReload().catch(() => {
-    needsServer = true;
-    draw();
-  });
+  if (list.worker) {
+    keepForReload().catch(() => {
+      needsServer = true;
+      draw();
+    });
+  }
 }

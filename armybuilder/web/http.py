@@ -22,6 +22,7 @@ class Request(NamedTuple):
     values: Mapping[str, Sequence[str]]  # of the path, the query and the form
     files: Sequence[tuple[str, bytes]] = ()
     is_scripted: bool = False  # our own script asks, and shows the answer in place
+    home: str = ""  # the whole address of the home page, as the browser has it
 
     def text(self, key: str) -> str:
         return next(iter(self.values.get(key, ())), "").strip()

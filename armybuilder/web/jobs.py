@@ -1,4 +1,8 @@
-"""Long work, each piece in a thread of its own, so that no page waits for it."""
+"""Long work, for which no page waits.
+
+Each piece has a thread of its own. The site has no threads, so there a piece waits until the page
+that shows it has been sent, and its worker then runs it.
+"""
 
 from __future__ import annotations
 
@@ -10,7 +14,7 @@ from typing import Any
 
 from armybuilder.model.report import InputError
 from armybuilder.session.editor.searches import ListSearch, SearchFailedError
-from armybuilder.session.progress import StoppedError
+from armybuilder.session.progress import StoppedError, unreported
 from armybuilder.web.http import Response, cause_of
 from armybuilder.web.served_folder import ServedFolder
 
@@ -28,9 +32,11 @@ class Job:
         self.again = ""  # the address that starts the same work afresh
         self.result: Mapping[str, Any] = {}
         self.files: dict[str, Response] = {}
+        self.on_progress: Callable[[str], None] = unreported  # It may cancel the job.
 
     def report(self, progress: str) -> None:
         """The work calls this now and then, which is where it can be stopped."""
+        self.on_progress(progress)
         if self.state == "cancelled":
             raise StoppedError
         self.progress = progress
@@ -49,6 +55,7 @@ class Jobs:
     def __init__(self, folder: ServedFolder) -> None:
         self.folder, self._lock = folder, Lock()
         self._jobs: dict[str, Job] = {}
+        self.waiting: list[tuple[Job, Work]] = []
 
     def get(self, job_id: str) -> Job:
         if job := self._jobs.get(job_id):
@@ -63,10 +70,13 @@ class Jobs:
             for old in ended[:-MOST_KEPT]:
                 del self._jobs[old]
             self._jobs[job.id] = job
-        Thread(target=self._run, args=(job, work), daemon=True).start()
+        if self.folder.is_site:
+            self.waiting.append((job, work))
+        else:
+            Thread(target=self.run, args=(job, work), daemon=True).start()
         return job
 
-    def _run(self, job: Job, work: Work) -> None:
+    def run(self, job: Job, work: Work) -> None:
         try:
             with self.folder.fence():
                 job.result = work(job)
@@ -77,7 +87,8 @@ class Jobs:
         except SearchFailedError as error:
             job.fault = str(error)
         except Exception:
-            job.fault = "armybuilder itself has failed; its terminal has the details."
+            where = "the browser's console" if self.folder.is_site else "its terminal"
+            job.fault = f"armybuilder itself has failed; {where} has the details."
             traceback.print_exc()
         if job.state == "running":
             job.state = "failed" if job.fault else "done"

@@ -65,6 +65,7 @@ def list_page(
         **notices,
         file=served.file,
         rev=served.revision,
+        is_site=served.is_site,
         here=here,
         opened=opened,
         army=opened.army,

@@ -6,9 +6,11 @@ from urllib.parse import urlencode
 
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError
-from armybuilder.render.printouts.play import Served, play_page, play_policy, play_worker
+from armybuilder.render.printouts.html import template_file
+from armybuilder.render.printouts.play import Served, play_page, play_policy
 from armybuilder.session import list_folder
 from armybuilder.session.checks import check_list, read_stored_list
+from armybuilder.web.home_pages import url_of
 from armybuilder.web.http import Request, Response, cause_of
 from armybuilder.web.served_folder import ServedFolder
 
@@ -33,10 +35,17 @@ def show_play(folder: ServedFolder, request: Request) -> Response:
     except InputError as error:
         fault = cause_of(error, str(folder.path))
     chooser = f"/opponent?{urlencode({'file': file})}"
-    served = Served(play_url(file, against), play_url(file), chooser, fault)
+    served = Served(
+        address=folder.link(play_url(file, against), stands_alone=True),
+        alone=folder.link(play_url(file), stands_alone=True),
+        chooser=folder.link(chooser),
+        builder=folder.link(url_of(file)),
+        worker="" if folder.is_site else "/play.js",
+        fault=fault,
+    )
     policy = play_policy(is_served=True)
     return Response(play_page(checked, opponent, served), policy=policy, may_be_kept=True)
 
 
 def worker_script(folder: ServedFolder, request: Request) -> Response:
-    return Response(play_worker(), kind="text/javascript")
+    return Response(template_file("web/play-worker.js"), kind="text/javascript")

@@ -33,8 +33,8 @@ class ServedList:
     each recent revision are kept, and an older page or link still reaches the pick that it showed.
     """
 
-    def __init__(self, file: str, path: Path, session: Session) -> None:
-        self.file, self.path, self.session = file, path, session
+    def __init__(self, file: str, path: Path, session: Session, *, is_site: bool) -> None:
+        self.file, self.path, self.session, self.is_site = file, path, session, is_site
         self.lock = RLock()
         self.opened: OpenList
         self.revision = ""  # It is empty while the file has to be read.
@@ -109,11 +109,18 @@ class ServedList:
 class ServedFolder:
     """It keeps the lists that were used last open, so that their edits can be undone."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path.resolve()
+    def __init__(self, path: Path, *, is_site: bool = False) -> None:
+        """On the site it lies in the browser, with no threads, no PDF press and no downloads."""
+        self.path, self.is_site = path.resolve(), is_site
         self.session = Session()
         self._open: dict[Path, ServedList] = {}
         self._lock = Lock()
+
+    def link(self, address: str, *, stands_alone: bool = False) -> str:
+        """For a page that lacks our script, such as the play view. The site has only two pages."""
+        if not self.is_site:
+            return address
+        return f"page.html?{address}" if stands_alone else f"./?{address}"
 
     def fence(self) -> AbstractContextManager[None]:
         return list_folder.fence(self.path)
@@ -132,7 +139,9 @@ class ServedFolder:
         """Those who use one list take turns."""
         path = self.path_of(file)
         with self._lock:
-            served = self._open.pop(path, None) or ServedList(file, path, self.session)
+            served = self._open.pop(path, None) or ServedList(
+                file, path, self.session, is_site=self.is_site
+            )
             self._open[path] = served
             if len(self._open) > MOST_OPEN:
                 del self._open[next(iter(self._open))]

@@ -12,7 +12,7 @@ import segno
 import uvicorn
 
 from armybuilder.model.report import InputError
-from armybuilder.web.app import make_app
+from armybuilder.web.bridge import make_app
 from armybuilder.web.guard import Guard
 
 USUAL_PORT = 8740

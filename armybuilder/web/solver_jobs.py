@@ -66,5 +66,6 @@ def start_solver_job(jobs: Jobs, request: Request) -> Job:
     with jobs.folder.using(request.text("file")) as served:
         job = Job(title, served.file, served.revision)
         progress = partial(_report_search, job)
-        job.search = search = ListSearch(served.opened, progress, may_use_thread=True)
+        search = ListSearch(served.opened, progress, may_use_thread=not served.is_site)
+        job.search = search
     return jobs.start(job, lambda _: work(search, request))

@@ -8,6 +8,7 @@ let toastTimer;
 let queue = Promise.resolve();
 let loading = Promise.resolve(); // of the parts that are fetched at once
 let waiting = 0;
+let here = host.addressOf(location); // of the page that is shown
 
 // Requests that change the page go one at a time.
 function inTurn(work) {
@@ -31,7 +32,7 @@ const boxOf = (part) => (part.matches(".judged") ? part.parentElement : part);
 async function fill(box) {
   watcher.unobserve(box);
   const part = box.dataset.fetch ? box : box.querySelector(".judged");
-  const answer = await fetch(part.dataset.fetch).catch(() => null);
+  const answer = await host.ask(part.dataset.fetch).catch(() => null);
   if (!answer || answer.status === 409 || !part.isConnected) return;
   const text = await answer.text();
   const focused = document.activeElement;
@@ -50,12 +51,13 @@ function keepAt(control, top) {
 
 function paint(within) {
   for (const element of all("[data-style]", within)) element.style.cssText = element.dataset.style;
+  host.adopt(within);
 }
 
 async function poll(line) {
   while (line.isConnected) {
     await new Promise((wake) => setTimeout(wake, 250));
-    const answer = await fetch(`${line.dataset.poll}/state`).catch(() => null);
+    const answer = await host.ask(`${line.dataset.poll}/state`).catch(() => null);
     if (answer?.status !== 202) return inTurn(() => line.isConnected && visit(line.dataset.poll));
     line.textContent = await answer.text();
   }
@@ -79,7 +81,7 @@ function start() {
 }
 
 // Two pages have the same view if they show the same pane, on the same pick or force.
-const viewOf = (page, address) => [new URL(address, location).pathname, page.querySelector("[data-view]")?.dataset.view].join();
+const viewOf = (page, address) => [address.split("?")[0], page.querySelector("[data-view]")?.dataset.view].join();
 const isTyped = (field) => field.matches("textarea, input:not([type=checkbox], [type=radio], [type=file])") && field.value !== field.defaultValue;
 
 // Typed text stays in its field. Where that is gone, or would be another pick's, it is shown apart.
@@ -109,7 +111,7 @@ function showUnsaved(text) {
 // Puts a new page in the place of this one. On the same view, what the player was doing stays as it was.
 function show(page, address, sent) {
   const old = byId("page");
-  const isSameView = viewOf(page, address) === viewOf(old, location.href);
+  const isSameView = viewOf(page, address) === viewOf(old, here);
   const focused = document.activeElement;
   const top = focused.getBoundingClientRect().top;
   const scrolls = { window: scrollY, army: byId("army")?.scrollTop, pane: byId("pane")?.scrollTop };
@@ -123,7 +125,8 @@ function show(page, address, sent) {
   if (sent?.isAccepted) toast(""); // An earlier refusal no longer holds.
   old.replaceWith(fresh);
   document.title = page.title;
-  if (address !== location.pathname + location.search) history[isSameView ? "replaceState" : "pushState"](null, "", address);
+  here = address;
+  if (address !== host.addressOf(location)) history[isSameView ? "replaceState" : "pushState"](null, "", host.linkTo(address));
   start();
   if (byId("search")) search();
   byId("army")?.scrollTo(0, scrolls.army);
@@ -140,12 +143,12 @@ function show(page, address, sent) {
 async function visit(address, request = {}, sent = null) {
   document.body.setAttribute("aria-busy", "true");
   try {
-    const answer = await fetch(address, { ...request, headers: { "X-In-Place": "1" } });
+    const answer = await host.ask(address, { ...request, headers: { "X-In-Place": "1" } });
     const page = parsed(await answer.text());
     const trouble = page.querySelector("#refusal") ?? (request.method && !answer.ok && !page.querySelector("form") && page.querySelector(".trouble"));
     if (trouble) return toast(trouble.textContent, true);
-    const url = new URL(answer.url);
-    const to = answer.headers.get("X-Address") ?? (answer.ok ? url.pathname + url.search : location.pathname + location.search);
+    const to = answer.headers.get("X-Address") ?? (answer.ok ? host.addressOf(new URL(answer.url)) : here);
+    if (!page.getElementById("page")) return location.assign(host.linkTo(to)); // It stands alone.
     show(page, to, sent && { ...sent, isAccepted: answer.ok });
   } catch {
     toast("armybuilder does not answer. Is it still running?", true);
@@ -157,7 +160,7 @@ async function visit(address, request = {}, sent = null) {
 const unanswered = new Set();
 
 document.addEventListener("submit", (event) => {
-  if ("leaves" in event.target.dataset) return; // Its answer is a page with a script of its own.
+  if ("leaves" in event.target.dataset && !host.postsInPlace) return; // Its answer is a page with a script of its own.
   event.preventDefault();
   const { target: form, submitter } = event;
   const control = submitter ?? form.querySelector("[data-submit]");
@@ -165,11 +168,11 @@ document.addEventListener("submit", (event) => {
   if (unanswered.has(tap) && !submitter?.matches("[data-counts]")) return;
   unanswered.add(tap);
   if (submitter?.closest(".offer")) byId("search").dataset.spent = byId("search").value;
-  const view = viewOf(document, location.href);
+  const view = viewOf(document, here);
   const asTapped = { form, data: new FormData(form, submitter) };
   // Quick taps go in turn, each as its control stands after the one before, and only to its own pick.
   inTurn(() => {
-    if (view !== viewOf(document, location.href)) return;
+    if (view !== viewOf(document, here)) return;
     let sent = asTapped;
     if (control?.id && !control.isConnected) {
       const now = byId(control.id);
@@ -226,7 +229,7 @@ document.addEventListener("click", (event) => {
   const link = event.target.closest("a[data-in-place]");
   if (link && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
-    inTurn(() => visit(link.href));
+    inTurn(() => visit(host.addressOf(link)));
   }
   const source = event.target.closest("[data-copy]")?.dataset.copy;
   if (source) copy(source);
@@ -285,16 +288,19 @@ function catchUp() {
   inTurn(async () => {
     if (!shown?.isConnected) return;
     const query = new URLSearchParams({ part: "none", file: shown.parentElement.dataset.file, rev: shown.elements.rev.value });
-    const answer = await fetch(`/part?${query}`).catch(() => null);
+    const answer = await host.ask(`/part?${query}`).catch(() => null);
     if (answer?.status !== 409) return;
-    await visit(location.href);
+    await visit(here);
     if (!shown.isConnected && !byId("notice").textContent) toast("The list was changed elsewhere; this is how it stands.");
   });
 }
 addEventListener("focus", catchUp);
 addEventListener("pageshow", (event) => event.persisted && catchUp());
-addEventListener("popstate", () => location.reload());
+addEventListener("popstate", host.goBack);
 // An address that names a pick by its position alone is given its revision, for Back and reload.
-if (byId("edit") && new URLSearchParams(location.search).has("at")) history.replaceState(null, "", byId("edit").elements.view.value + location.hash);
+if (byId("edit") && new URLSearchParams(location.search).has("at")) {
+  here = byId("edit").elements.view.value;
+  history.replaceState(null, "", here + location.hash);
+}
 start();
 document.querySelector("#army [aria-current]")?.scrollIntoView({ block: "nearest" });

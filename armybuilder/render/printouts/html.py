@@ -85,8 +85,8 @@ def styles(*names: str) -> str:
     return "\n".join((folder("templates") / f"{name}.css").read_text("utf-8") for name in names)
 
 
-def web_script() -> bytes:
-    return (folder("templates") / "web/app.js").read_bytes()
+def template_file(name: str) -> bytes:
+    return (folder("templates") / name).read_bytes()
 
 
 def pages(faces: Sequence[Face], layout: Layout) -> list[Sequence[Face]]:

@@ -71,6 +71,8 @@ class Served(NamedTuple):
     address: str
     alone: str  # that of the same list, with no opponent named
     chooser: str  # that of the page which chooses an opponent
+    builder: str  # that of the list's own page
+    worker: str  # that of the script which keeps this page for a reload, if it needs one
     fault: str = ""  # why the opponent's list cannot be shown
 
 
@@ -80,10 +82,6 @@ def _digest(text: str) -> str:
 
 def _script() -> str:
     return (folder("templates") / "play.js").read_text("utf-8")
-
-
-def play_worker() -> bytes:
-    return (folder("templates") / "web/play-worker.js").read_bytes()
 
 
 def play_policy(*, is_served: bool = False) -> str:
