@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from armybuilder.engine.checker import Checked
 from armybuilder.event.judge import EVENT
+from armybuilder.event.rules import WRONG_GAME
 from armybuilder.event.submissions import Submission
 from armybuilder.exchange.programs.list_wording import units_of
 from armybuilder.model.catalog import Catalog
@@ -45,6 +46,10 @@ class EventEntry(NamedTuple):
         return [p for p in self.report.problems if p.severity in ("error", "unchecked")]
 
     @property
+    def is_of_another_game(self) -> bool:
+        return any(problem.rule == WRONG_GAME for problem in self.faults)
+
+    @property
     def reason(self) -> str:
         """The first fault, or for a legal list what was taken on trust.
 
@@ -64,9 +69,8 @@ class EventEntry(NamedTuple):
         if not self.faults:
             return ""
         states = {"illegal": "is not legal", "unverified": "could not be fully checked"}
-        lines = [
-            f"{self.player}: your list {states.get(self.report.verdict, 'could not be read')}."
-        ]
+        refused = "is not for the event's game" if self.is_of_another_game else "could not be read"
+        lines = [f"{self.player}: your list {states.get(self.report.verdict, refused)}."]
         for problem in self.faults[:MOST_TOLD]:
             place = f"Line {problem.line}: " if problem.line else ""
             mend = f" Try: {problem.suggestion}." if problem.suggestion and not self.mend else ""

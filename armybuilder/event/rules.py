@@ -15,17 +15,18 @@ from armybuilder.library.factions import Faction, folder_members
 from armybuilder.library.game_search import GameSearch
 from armybuilder.library.house_files import house_source
 from armybuilder.library.installed.data import InstalledData
-from armybuilder.library.installed.store import find_faction, find_game, not_installed
+from armybuilder.library.installed.store import find_faction, find_game, not_installed, title_of
 from armybuilder.library.installed.well_known import WELL_KNOWN
 from armybuilder.model.carried_house import HouseRef
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.names import fold
 from armybuilder.model.report import InputError
-from armybuilder.resources import bundled_id
+from armybuilder.resources import bundled_id, bundled_name
 
 if TYPE_CHECKING:
     from armybuilder.library.game_data import GameData
 
+WRONG_GAME = "wrong-game"
 _NOWHERE = Path(os.devnull)  # as a folder, it holds no file that a name could mean
 
 
@@ -67,6 +68,19 @@ def read_rules(house: Path | None, data: Path | None) -> EventRules:
     return rules
 
 
+def _game_title(game: str) -> str:
+    """Of a bundled game, an installed one or the organiser's own catalog."""
+    return bundled_name(game) if bundled_id(game) == game else title_of(Path(game).name)
+
+
+def _of_another_game(game: str, rules: EventRules) -> InputError:
+    """`game` is empty for a roster whose game is not installed."""
+    theirs = f' "{_game_title(game)}",' if game else ""
+    ours = _game_title(rules.catalog or rules.game)
+    message = f'the list is for another game,{theirs} and the event is for "{ours}"'
+    return InputError.of(message, WRONG_GAME)
+
+
 class EventLibrary(Library):
     """Whatever a list names, it gets the event's catalog, version and house file."""
 
@@ -92,11 +106,12 @@ class EventLibrary(Library):
         faction = path.stem if path.suffix.lower() in CATALOGUE_ENDINGS else path.name
         own = rules.catalog or rules.game
         if own and ((named and named != own) or (is_installed and rules.catalog)):
-            message = f'the list is for "{reference}", and the event is for "{Path(own).name}"'
-            raise InputError.of(message, "wrong-game")
+            raise _of_another_game(named or path.parts[0], rules)
         if rules.catalog or named:
             return rules.catalog or reference
         if rules.game:
+            if is_installed:
+                self._require_faction(path.parts[0], faction)
             return f"{rules.game}/{faction}"
         if rules.data:
             return str(
@@ -109,7 +124,16 @@ class EventLibrary(Library):
         message = (
             f'the list has a catalog of its own, "{path.name}"; name the event\'s in its rules'
         )
-        raise InputError.of(message, "wrong-game")
+        raise InputError.of(message, WRONG_GAME)
+
+    def _require_faction(self, list_game: str, faction: str) -> None:
+        """A list of another edition is checked as one of the event's, if that has its faction."""
+        game, own = find_game(self.rules.game), find_game(list_game)
+        if game and own != game:
+            try:
+                find_faction(game.members(self.rules.version), faction, game.name)
+            except InputError:
+                raise _of_another_game(list_game, self.rules) from None
 
     def reference_for(self, typed: str, version: str = "") -> str:
         return self._own(typed)
@@ -124,14 +148,14 @@ class EventGameSearch(GameSearch):
 
     def __init__(self, rules: EventRules, community: CommunityData) -> None:
         super().__init__(rules.data, community)
-        self.rules = rules
+        self.rules, self.only_game = rules, rules.game
 
     def faction_named(self, name: str, folder: Path, version: str) -> str:
         return name
 
     def to_try(self) -> list[str]:
         if self.rules.game:
-            message = f"no list of a faction of {self.rules.game} was found in the text"
+            message = f"no list of a faction of {title_of(self.rules.game)} was found in the text"
             raise InputError.of(message, "unknown-catalog")
         return super().to_try()
 
@@ -147,6 +171,13 @@ class EventGameSearch(GameSearch):
         if self.data:
             return self.community.data_folder()
         found = super().roster_data(system, revisions)
-        name = self.rules.game or (found.game.name if isinstance(found, InstalledData) else "")
-        game = find_game(name) if name else None
-        return game and self.community.installed(game, self.rules.version or game.current)
+        own = found.game.name if isinstance(found, InstalledData) else ""
+        if own and bundled_id(self.rules.catalog):
+            raise _of_another_game(own, self.rules)
+        name = self.rules.game or own
+        if not (game := find_game(name) if name else None):
+            return None
+        version = self.rules.version or game.current
+        if {system, *revisions}.isdisjoint(member.id for member in game.members(version)):
+            raise _of_another_game(own, self.rules._replace(game=name))
+        return self.community.installed(game, version)

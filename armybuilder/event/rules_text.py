@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from armybuilder.builder.destinations import starting_kinds
 from armybuilder.builder.outcomes import changed_limits
@@ -15,13 +15,18 @@ from armybuilder.files.decoding import Text
 from armybuilder.files.disk import read_text
 from armybuilder.files.source import parse_toml
 from armybuilder.library.catalogs import Library
+from armybuilder.library.house_files import house_source
+from armybuilder.library.houses import usual_house
 from armybuilder.library.installed.store import find_game
 from armybuilder.lists.editor import with_values
 from armybuilder.lists.limits import limit_names, parse_limit, written_limit
+from armybuilder.model.carried_house import CarriedHouse
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.names import fold, unadorned
 from armybuilder.model.report import InputError
 from armybuilder.resources import bundled_id
+
+_FIGURE_SECTIONS = ("entry", "option", "group")
 
 
 class EventChoices(NamedTuple):
@@ -31,6 +36,7 @@ class EventChoices(NamedTuple):
     forces: tuple[str, ...]  # with none, every kind may play
     bans: tuple[str, ...]
     takes_write_ins: bool
+    takes_saved_figures: bool = False  # in place of any that the rules hold
 
 
 class RulesText:
@@ -95,6 +101,18 @@ class RulesText:
         names = [unadorned(kind.name) for kind in kinds] if len(kinds) > 1 else []
         return [*stated, *(name for name in names if fold(name) not in map(fold, stated))]
 
+    @cached_property
+    def saved_figures(self) -> dict[str, Any]:
+        """The tables of figures that the organiser has typed for their own lists of this game."""
+        path = usual_house(self._catalog, self._folder)
+        if path is None or self._catalog.is_community:
+            return {}
+        try:
+            tables = CarriedHouse(house_source(path, None).data).plain
+        except InputError:
+            return {}  # The rules do not need it, and the lists that name it report its fault.
+        return {key: tables[key] for key in _FIGURE_SECTIONS if tables.get(key)}
+
     def with_choices(self, choices: EventChoices) -> bytes:
         """What the file is to hold. Raises InputError for rules that no event could run under."""
         if not choices.name:
@@ -110,6 +128,8 @@ class RulesText:
             "write_ins": choices.takes_write_ins,
             "limits": {limit_key(limit, catalog): written_limit(limit) for limit in limits},
         }
+        if choices.takes_saved_figures and self.saved_figures:
+            values |= dict.fromkeys(_FIGURE_SECTIONS) | self.saved_figures
         text = with_values(self._text, values)
         require_valid(text, catalog, self._library)
         return self._layout.encoded(text)

@@ -21,7 +21,7 @@ from armybuilder.exchange.text.items import parts
 from armybuilder.exchange.text.marks import Marks
 from armybuilder.library.catalogs import Library
 from armybuilder.library.factions import Faction, folder_factions
-from armybuilder.library.installed.store import find_game
+from armybuilder.library.installed.store import find_game, title_of
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.help import Action, Help
 from armybuilder.model.report import InputError
@@ -206,7 +206,8 @@ def faction_name(catalog: Catalog) -> str:
 
 def by_names(outline: Outline, search: FactionSearch, file: str) -> FoundCatalog | None:
     """Among the bundled games, which are quick to open."""
-    candidates = [] if search.game else [search.opened(name) for name in bundled_catalogs()]
+    is_community = search.game or search.library.games.only_game
+    candidates = [] if is_community else [search.opened(name) for name in bundled_catalogs()]
     named = [
         found
         for found in candidates
@@ -216,10 +217,25 @@ def by_names(outline: Outline, search: FactionSearch, file: str) -> FoundCatalog
 
 
 def not_found(search: FactionSearch, file: str) -> InputError:
-    where = search.game or search.library.data or "an installed game"
-    message = f"the list names no faction of {where} that has its units"
+    message = f"the list names no faction of {where_sought(search)} that has its units"
+    return no_faction_error(message, search, file)
+
+
+def where_sought(search: FactionSearch) -> str:
+    game = search.game or search.library.games.only_game
+    return title_of(game) if game else str(search.library.data or "an installed game")
+
+
+def no_faction_error(
+    message: str, search: FactionSearch, file: str = "", line: int | None = None
+) -> InputError:
+    """Where only one game may be found, installing or naming another would not help."""
+    if search.library.games.only_game:
+        return InputError.of(
+            f"{message}, so it may be for another game", "unknown-catalog", file, line
+        )
     action = Action.NAME_CATALOG if search.game else Action.INSTALL_OR_NAME_CATALOG
-    return InputError.of(message, "unknown-catalog", file, help=Help(action))
+    return InputError.of(message, "unknown-catalog", file, line, help=Help(action))
 
 
 def ally(name: str, main: FoundCatalog, search: FactionSearch) -> FoundCatalog | None:

@@ -15,6 +15,7 @@ from armybuilder.exchange.text.marks import Marks
 from armybuilder.exchange.text.paste import Paste
 from armybuilder.exchange.typed_games import MOST_REPORTED
 from armybuilder.library.catalogs import Library
+from armybuilder.library.installed.store import faction_title
 from armybuilder.model.help import Action, Help
 from armybuilder.model.names import NameIndex, join_words
 from armybuilder.model.report import InputError, Problem
@@ -57,7 +58,7 @@ def _nearest(outline: Outline, search: FactionSearch) -> FoundCatalog | None:
 def _lacks_units(outline: Outline, found: FoundCatalog) -> InputError:
     catalog = found.catalog
     lacking = [unit for unit in outline.units if not entries_for(catalog, unit)]
-    name = catalog.installed.reference if catalog.installed else catalog.name
+    name = faction_title(catalog.installed.reference) if catalog.installed else catalog.name
     problems = []
     for unit in lacking[:MOST_REPORTED]:
         message = f'{name} has no "{unit.name[:80]}"{catalog.root.index.did_you_mean(unit.name)}'
@@ -71,7 +72,6 @@ def _lacks_units(outline: Outline, found: FoundCatalog) -> InputError:
 
 def _no_faction(outline: Outline, search: FactionSearch) -> InputError | None:
     """Gives None for what may be a typed list, whose own faults say more."""
-    where = search.game or search.library.data or "an installed game"
     factions = NameIndex(search.factions(), lambda faction: [faction.names[0].rpartition(" - ")[2]])
     named = [setting for setting in outline.settings[:4] if not setting.key]
     if len(named) > 1 and named[0].is_hint:
@@ -87,7 +87,7 @@ def _no_faction(outline: Outline, search: FactionSearch) -> InputError | None:
     hints = (factions.did_you_mean(setting.text.rpartition(" - ")[2]) for setting in named[:2])
     hint = next(filter(None, hints), "")
     names = join_words([f'"{setting.text[:60]}"' for setting in named[:2]], "or")
-    action = Action.NAME_CATALOG if search.game else Action.INSTALL_OR_NAME_CATALOG
-    message = f"no faction of {where} is called {names}{hint}"
-    help = None if hint else Help(action)
-    return InputError.of(message, "unknown-catalog", line=named[0].line.number, help=help)
+    message = f"no faction of {game_finder.where_sought(search)} is called {names}{hint}"
+    if hint:
+        return InputError.of(message, "unknown-catalog", line=named[0].line.number)
+    return game_finder.no_faction_error(message, search, line=named[0].line.number)

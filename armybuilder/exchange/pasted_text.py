@@ -32,6 +32,7 @@ from armybuilder.files.decoding import JSON_FORMS, form_of
 from armybuilder.files.disk import CATALOGUE_ENDINGS, nearby, relative_reference
 from armybuilder.files.source import parse_data
 from armybuilder.library.catalogs import Library
+from armybuilder.library.installed.store import faction_title
 from armybuilder.lists.reader import read_list
 from armybuilder.model.army import ArmyList
 from armybuilder.model.catalog import Catalog
@@ -133,12 +134,13 @@ def _place_a_programs(outline: Outline, origin: _Origin, given: str) -> Draft | 
         return None
     data_version = found.catalog.installed.version if found.catalog.installed else ""
     draft = _empty_draft(outline, origin, origin.relative(found.reference), "", data_version)
+    title = faction_title(found.reference)
     if found.rivals:
-        others = join_words(found.rivals)
-        draft.remark(1, f"it is read as {found.reference}, which fits it better than {others}")
+        others = join_words(map(faction_title, found.rivals))
+        draft.remark(1, f"it is read as {title}, which fits it better than {others}")
     if found.unopened:
-        others = join_words(found.unopened)
-        draft.remark(1, f"it is read as {found.reference}, since {others} cannot be opened")
+        others = join_words(map(faction_title, found.unopened))
+        draft.remark(1, f"it is read as {title}, since {others} cannot be opened")
 
     def ally(faction: str) -> tuple[Catalog, str] | None:
         other = game_finder.ally(faction, found, search)

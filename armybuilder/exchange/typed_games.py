@@ -7,7 +7,6 @@ from armybuilder.model.army import Unread
 from armybuilder.model.help import Action, Help
 from armybuilder.model.names import join_words
 from armybuilder.model.report import InputError, Problem
-from armybuilder.resources import bundled_catalogs
 
 MOST_REPORTED = 10
 
@@ -18,10 +17,10 @@ def only_fit(drafts: list[Draft]) -> Draft:
     recognised = best.names.recognised
     # A name or two may be chance, so there must be more of them than of names that it lacks.
     if len(recognised) <= best.names.strange:
-        ids = join_words(list(bundled_catalogs()), "or")
+        games = join_words((draft.catalog.name for draft in drafts), "or")
         cause = "too few names here are" if recognised else "no name here is"
         nearest = best if recognised else min(drafts, key=lambda draft: draft.names.strange)
-        raise _nothing(nearest, f"{cause} in {ids}", Help(Action.INSTALL_OR_NAME_CATALOG))
+        raise _nothing(nearest, f"{cause} in {games}", Help(Action.INSTALL_OR_NAME_CATALOG))
     rivals = [d for d in drafts if d is not best and not d.names.recognised < recognised]
     if rivals:
         fits = join_words(

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class GameSearch:
+    only_game = ""  # the one installed game that it may find, as at an event
+
     def __init__(self, data: Path | None, community: CommunityData) -> None:
         self.data, self.community = data, community
 

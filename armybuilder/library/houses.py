@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 
 # The usual house file is the one that new lists take. A carried one is inside its list.
 FigureHome: TypeAlias = Literal["usual", "other", "carried"]
+_USUAL_ENDING = ".house.toml"
 _OF_THE_FILE = ("kind", "format")  # keys that say nothing once the file is inside a list
 
 
@@ -60,7 +61,11 @@ class HouseChange(NamedTuple):
 
 
 def usual_name(catalog: Catalog) -> str:
-    return f"{slug(catalog.id)}.house.toml"
+    return f"{slug(catalog.id)}{_USUAL_ENDING}"
+
+
+def is_usual_house(file: str) -> bool:
+    return file.endswith(_USUAL_ENDING)
 
 
 def usual_house(catalog: Catalog, folder: Path) -> Path | None:

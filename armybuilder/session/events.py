@@ -12,6 +12,8 @@ from armybuilder.event.rules_text import EventChoices as EventChoices
 from armybuilder.event.rules_text import RulesText as RulesText
 from armybuilder.event.runner import EventResults, SubmissionCounter, check_submissions
 from armybuilder.event.submissions import gathered, uploaded
+from armybuilder.library.houses import is_usual_house
+from armybuilder.model.report import Problem
 from armybuilder.session.progress import Progress
 from armybuilder.session.session import Session
 
@@ -21,6 +23,8 @@ class EventRow(NamedTuple):
 
     cells: tables.Cells
     message: str  # to send to the player, if the list fails
+    is_of_another_game: bool
+    faults: list[Problem]
 
 
 class EventTable:
@@ -30,7 +34,10 @@ class EventTable:
 
     def __init__(self, results: EventResults) -> None:
         self._results = results
-        self.rows = [EventRow(tables.cells_of(entry), entry.message) for entry in results.entries]
+        self.rows = [
+            EventRow(tables.cells_of(entry), entry.message, entry.is_of_another_game, entry.faults)
+            for entry in results.entries
+        ]
         self.verdicts = [entry.report.verdict for entry in results.entries]
         self.tally = tables.tally(results)
         self.passed_over = tables.passed_lines(results)  # each file that is no list, and why
@@ -39,6 +46,11 @@ class EventTable:
     def written_as(self, form: str) -> str:
         """As "markdown", "csv", "json" or "html"."""
         return tables.FORMS[form](self._results)
+
+
+def rules_among(house_files: Iterable[str]) -> list[str]:
+    """A game's usual house file holds the player's own figures, and is no event's rules."""
+    return [file for file in house_files if not is_usual_house(file)]
 
 
 def new_event_rules(

@@ -170,7 +170,7 @@ def update_game(
     elif is_repository(game.source) or game.source.startswith("http"):
         fetched = downloaded(game.source, game.moving_ref, progress)
     else:
-        raise InputError.of(f"{game.name} came from a file; install a newer zip of it")
+        raise InputError.of(f"{game.title} came from a file; install a newer zip of it")
     return _install(fetched, game.name, progress, may_go_back)
 
 

@@ -16,6 +16,8 @@ from typing import NamedTuple
 from armybuilder.files.decoding import decode
 from armybuilder.files.disk import is_reachable, move_file, read_bytes, remove_file, write_file
 from armybuilder.files.source import parse_toml
+from armybuilder.library.installed.store import find_faction
+from armybuilder.library.installed.unpinned import lost_version as lost_version
 from armybuilder.library.list_file import locked
 from armybuilder.library.lists import DELETED_ENDING, all_files_in
 from armybuilder.model.report import InputError
@@ -52,16 +54,31 @@ def digest_of(path: Path) -> str:
     return sha256(f"{status.st_size} {status.st_mtime_ns}".encode()).hexdigest()[:16]
 
 
-def _with_name(path: Path, name: str) -> bytes:
+def _with_key(path: Path, key: str, value: str) -> bytes:
     from armybuilder.lists.editor import with_values
 
+    old = decode(read_bytes(path), str(path))
+    parse_toml(old.text, str(path))
+    return old.encoded(with_values(old.text, {key: value}))
+
+
+def _with_name(path: Path, name: str) -> bytes:
     if not name:
         raise InputError.of("Give the list a name.", "bad-value")
     if is_roster(path):
         raise InputError.of("A roster keeps its name until it is made a list.", "bad-file")
-    old = decode(read_bytes(path), str(path))
-    parse_toml(old.text, str(path))
-    return old.encoded(with_values(old.text, {"name": name}))
+    return _with_key(path, "name", name)
+
+
+def move_from_lost_version(path: Path) -> None:
+    """Pins a list to its game's current version. With no old data to follow, its names stay."""
+    with locked(path):
+        if not (lost := lost_version(path)):
+            raise InputError.of("The list's own version is installed, so nothing was done.")
+        game, faction = lost.game, top_keys(path).catalog.partition("/")[2]
+        # If the faction is gone, the list could open only on the version that it names.
+        find_faction(game.members(game.current), faction, game.name)
+        write_file(path, _with_key(path, "data_version", game.current))
 
 
 def rename(path: Path, name: str) -> Path:

@@ -15,7 +15,8 @@ from armybuilder.web.served_folder import ServedFolder
 
 
 def event_form(folder: ServedFolder, request: Request) -> Response:
-    houses = {file: stored_lists.top_keys(folder.path / file) for file in folder.files("house")}
+    files = events.rules_among(folder.files("house"))
+    houses = {file: stored_lists.top_keys(folder.path / file) for file in files}
     return page(
         "event",
         houses=houses,
@@ -43,6 +44,7 @@ def _typed(request: Request) -> events.EventChoices:
         forces=tuple(values.get("force", ())),
         bans=tuple(filter(None, map(str.strip, request.text("bans").splitlines()))),
         takes_write_ins=bool(request.text("write_ins")),
+        takes_saved_figures=bool(request.text("figures")),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from armybuilder.session import games
 from armybuilder.session.events import check_uploaded_event
 from armybuilder.session.session import Session
+from armybuilder.web.help_words import lead_in
 from armybuilder.web.http import Request, Response
 from armybuilder.web.jobs import Job, Jobs
 
@@ -44,4 +45,5 @@ def check_event(jobs: Jobs, request: Request, job: Job) -> Mapping[str, object]:
     job.files["table.html"] = Response(table.written_as("html"), policy=_TABLE_POLICY)
     for form, name in _TABLE_FILES.items():
         job.files[name] = Response(table.written_as(form), kind="text/plain", download=name)
-    return {"table": table, "house": request.text("house")}
+    lead_ins = [lead_in(row.faults[0]) if row.faults else "" for row in table.rows]
+    return {"table": table, "lead_ins": lead_ins, "house": request.text("house")}

@@ -23,10 +23,19 @@ _WORDS = {
     Action.NEST_OPTION: "remove it, and choose it on the page of a unit",
     Action.INSTALL_PANGO: "install it on the computer that serves these pages",
 }
+_NOT_PARSED = ("not valid TOML", "not valid JSON", "not valid XML")
 
 
 def _browser_words(help: Help) -> str:
     return _WORDS.get(help.action, str(help))
+
+
+def lead_in(problem: Problem) -> str:
+    """A plain sentence to put before a parser's own words, which few players can follow."""
+    if not problem.message.startswith(_NOT_PARSED):
+        return ""
+    where = f" on line {problem.line}" if problem.line else ""
+    return f"The text has a typing mistake{where}, or is cut short, so it cannot be read.\n"
 
 
 def for_browser(problem: Problem) -> Problem:

@@ -1,4 +1,4 @@
-"""The home page, and the page that renames, duplicates or deletes a list."""
+"""The home page, and the pages that deal with a list as a file, without opening it."""
 
 from __future__ import annotations
 
@@ -76,6 +76,20 @@ def manage_form(folder: ServedFolder, request: Request, fault: str = "") -> Resp
     )
 
 
+def unopened_list(folder: ServedFolder, file: str, error: InputError) -> Response:
+    """Why a list does not open, and what can be done about it."""
+    path = list_folder.list_path(folder.path, file)
+    return page(
+        "unopened",
+        422,
+        row=_row(folder, file, {}),
+        cause=cause_of(error, str(folder.path)),
+        lacks_data=error.problems[0].rule == "missing-data",
+        lost=stored_lists.lost_version(path),
+        digest=stored_lists.digest_of(path),
+    )
+
+
 def _managed(folder: ServedFolder, request: Request) -> str:
     """Gives the address to go to next."""
     path = list_folder.list_path(folder.path, request.text("file"))
@@ -88,6 +102,9 @@ def _managed(folder: ServedFolder, request: Request) -> str:
         if stored_lists.rename(path, name) != path:
             folder.close(path)
         return "/"
+    if do == "move":
+        stored_lists.move_from_lost_version(path)
+        return list_url(request.text("file"), pane="problems")
     if do == "delete":
         hidden = stored_lists.delete(path)
         folder.close(path)

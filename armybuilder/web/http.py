@@ -10,7 +10,7 @@ from urllib.parse import quote, urlencode
 
 from armybuilder.model.report import InputError, place
 from armybuilder.render.printouts.html import templates
-from armybuilder.web.help_words import for_browser
+from armybuilder.web.help_words import for_browser, lead_in
 
 LARGEST_UPLOAD = 32 * 2**20
 HTML = "text/html; charset=utf-8"
@@ -65,4 +65,4 @@ def page(template: str, status: int = 200, **values: object) -> Response:
 
 def cause_of(error: InputError, folder: str) -> str:
     lines = (f"{place(problem)}{for_browser(problem).message}" for problem in error.problems[:10])
-    return "\n".join(lines).replace(f"{folder}/", "")
+    return lead_in(error.problems[0]) + "\n".join(lines).replace(f"{folder}/", "")

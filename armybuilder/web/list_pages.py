@@ -26,6 +26,7 @@ from armybuilder.session.editor.problems import problems_of
 from armybuilder.session.editor.searches import mend_problem
 from armybuilder.session.list_folder import list_path
 from armybuilder.web.edit_forms import EditForm, perform
+from armybuilder.web.home_pages import unopened_list
 from armybuilder.web.http import Request, Response, cause_of, page, redirect
 from armybuilder.web.panes import PANES, offer_key
 from armybuilder.web.play_pages import show_play
@@ -89,8 +90,11 @@ def list_page(
 
 
 def show_list(folder: ServedFolder, request: Request) -> Response:
-    with folder.using(request.text("file")) as served:
-        return list_page(served, request)
+    try:
+        with folder.using(request.text("file")) as served:
+            return list_page(served, request)
+    except InputError as error:
+        return unopened_list(folder, request.text("file"), error)
 
 
 def _view_of(request: Request) -> Request:

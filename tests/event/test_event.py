@@ -222,6 +222,21 @@ def test_a_community_event_goes_by_its_own_version_size_force_and_bans(war, writ
     assert "ban-legends" in first["legends"]
 
 
+def test_each_form_of_another_games_list_is_told_so(war, write, event, fair):
+    write("in/stored.toml", 'catalog = "wh40k-9e/Orks"')
+    write("in/edition.toml", 'catalog = "wh40k-9e/Moths"')
+    write("in/pasted.txt", APP.replace("Moths\n", "Newts\n"))
+    newts = roster(force())
+    newts.set("gameSystemId", "pond"), newts.find("forces/force").set("catalogueId", "newts")
+    fair.put("in/roster.ros", newts)
+    lists = event(rules=war[0])[0]
+    told = {player for player, item in lists.items() if "another game" in item["message"]}
+    assert told == {"stored", "pasted", "roster"}
+    assert {lists[player]["verdict"] for player in told} == {"unreadable"}
+    assert all("Moth Fair" in lists[player]["message"] for player in told)
+    assert "Diskwars" not in lists["pasted"]["message"]
+
+
 def test_a_forms_other_columns_of_lists_are_read(write, event, run):
     head, _, rest = LEGAL.partition('[[regiment]]\nhero = "Helga"')
     rows = [
@@ -250,7 +265,7 @@ def test_the_table_says_what_was_filled_in_or_guessed_and_why_a_text_is_no_list(
     table = run("event", "check", "in", "--house", rules).out
     assert "filled in: 1. Dusk" in " ".join(table.split())
     assert '"Night Flight as Detachment" is a guess' in " ".join(table.split())
-    assert ("no list of a faction of fair" in table, "diskwars" in table) == (True, False)
+    assert ("no list of a faction of Moth Fair" in table, "diskwars" in table) == (True, False)
 
 
 def test_a_fault_in_the_rules_stops_the_event_and_is_no_players(war, write, run):

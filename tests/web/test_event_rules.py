@@ -3,7 +3,7 @@
 import pytest
 from moth_fair import as_xml, category, named, system, unit
 from published import archive
-from support import DISKWARS, regiment
+from support import DISKWARS, DRAGONS, regiment
 
 OWN = """kind = "house"  # ours
 name = "Gala"
@@ -38,8 +38,34 @@ def test_the_form_waits_for_a_choice_of_rules_and_for_its_button(site, write):
     write("lists/gala.toml", OWN)
     write("lists/diskwars.house.toml", OWN)
     page = site.tab("/event").page
-    assert ("?file=gala.toml" in page, "?file=diskwars.house" in page) == (True, False)
+    assert ("?file=gala.toml" in page, "diskwars.house" in page) == (True, False)
     assert (" checked>" in page, 'data-drop="gather"' in page) == (False, True)
+
+
+@pytest.mark.parametrize(("tick", "expected"), [("yes", "legal"), ("", "unverified")])
+def test_rules_take_the_saved_figures_only_when_asked(site, write, tick, expected):
+    figures = 'kind = "house"\n[[entry]]\nname = "Elder Dragon"\npoints = 7.5\n'
+    write("lists/scrollhammer-dragons.house.toml", figures)
+    tab = site.tab("/event/rules?game=scrollhammer-dragons")
+    assert 'name="figures"' in tab.page
+    typed = {"name": "Gala", "figures": tick, "limit": "points", "bound": "8"}
+    tab.send("/event/rules", game="scrollhammer-dragons", **typed)
+    assert verdict(tab, "gala.toml", DRAGONS + 'army.heroes = ["Elder Dragon"]') == expected
+
+
+def test_the_result_says_each_refusal_plainly(site, write):
+    write("lists/gala.toml", OWN)
+    texts = {"ann": DRAGONS, "bo": DISKWARS + regiment("Helga", "Miners"), "cy": DISKWARS + "a = ["}
+    tab = site.tab()
+    tab.send(
+        "/jobs?kind=event",
+        [("upload", (f"{n}.toml", t)) for n, t in texts.items()],
+        house="gala.toml",
+    )
+    tab.finish()
+    assert 'ann Another game The list is for another game, "Scrollhammer: Dragons"' in tab.words
+    assert "is banned by the event's rules" in tab.words
+    assert "cy Unreadable The text has a typing mistake on line 2" in tab.words
 
 
 def test_an_edit_keeps_all_that_the_form_does_not_show(site, write):

@@ -88,6 +88,32 @@ def test_a_removal_first_says_which_lists_use_the_game_or_the_version(site, publ
     assert "No community game yet" in tab.words
 
 
+def test_a_list_whose_version_is_gone_can_move_to_the_current_one(site, publish, write):
+    publish("Fair 2024")
+    text = WASPS.format('data_version = "0000000"  # mine').replace('"Wasp"', '"Wasp", "Gnat"')
+    path, newts = write("lists/a.toml", text), text.replace("Moths", "Newts")
+    stranded = write("lists/b.toml", newts)
+    tab = site.tab("/lists/a.toml")
+    assert "version 0000000 of Moth Fair" in tab.words
+    assert tab.send("/manage?file=a.toml", do="move", digest=tab.field("digest")) == 200
+    assert path.read_text() == text.replace("0000000", "a1b2c3d")
+    assert all(words in tab.words for words in ("Illegal", "Gnat"))
+    tab.open("/lists/b.toml")
+    assert tab.send("/manage?file=b.toml", do="move", digest=tab.field("digest")) == 422
+    assert stranded.read_text() == newts
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(DISKWARS + "a = [", "typing mistake on line 2"), ('catalog = "x/Moths"', "Install its game")],
+)
+def test_a_list_that_cannot_be_opened_says_why_and_leads_on(site, write, text, words):
+    write("lists/a.toml", text)
+    tab = site.tab("/lists/a.toml")
+    assert (words in tab.words, "Move it" in tab.words) == (True, False)
+    assert "/manage?file=a.toml" in tab.page
+
+
 def test_every_dropped_file_is_taken_or_refused_by_name(site):
     good = DISKWARS + regiment("Helga", "Miners")
     house = 'kind = "house"\ncatalog = "diskwars"\nban = ["Miners"]\n'

@@ -216,7 +216,8 @@ def with_house(
     game = [catalog.installed.reference.partition("/")[0]] if catalog.installed else []
     _require_game(house, *game, catalog.id, catalog.name, *(catalog.system or ())[:2])
     banned = enumerate(spec.get("ban", ()))
-    bans = [_ban(name, catalog, house, top.at("ban", n), is_in_game) for n, name in banned]
+    by = "the event's rules" if imposed else "the house file"
+    bans = [_ban(name, by, catalog, house, top.at("ban", n), is_in_game) for n, name in banned]
     rules = catalog.rules + tuple(filter(None, bans))
     if catalog.system:  # a TOML catalog has taken the house's rules into its blueprint
         rules = _with_community_rules(rules, house, CommunityWords(catalog, is_in_game))
@@ -281,7 +282,12 @@ def _with_community_rules(
 
 
 def _ban(
-    name: str, catalog: Catalog, house: HouseTables, place: Place, is_in_game: Callable[[str], bool]
+    name: str,
+    by: str,
+    catalog: Catalog,
+    house: HouseTables,
+    place: Place,
+    is_in_game: Callable[[str], bool],
 ) -> Rule | None:
     options, keyword = catalog.everything.find(name), catalog.keyword_index.first(name)
     marked = [o for o in catalog.root.choices if fold(f"[{name}]") in fold(o.name)]
@@ -297,8 +303,8 @@ def _ban(
         f"ban-{slug(title)}",
         Comparison(Query("count", same("entry"), "list"), "<=", Figure(0)),
         "Banned: {name}",
-        "{name} is banned by the house file",
-        f"the house file bans {title}",
+        f"{{name}} is banned by {by}",
+        f"{title} is banned by {by}",
         house.citation,
         each=combined("any", *map(has, tags)),
     )

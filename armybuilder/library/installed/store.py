@@ -156,6 +156,20 @@ def find_game(name: str) -> Game | None:
     return next((game for game in sound_games() if fold(name) in map(fold, game.aliases)), None)
 
 
+def title_of(name: str) -> str:
+    """What a game's data calls it. Of one that is missing or damaged, only the name is known."""
+    with suppress(InputError):
+        if game := find_game(name):
+            return game.title
+    return name
+
+
+def faction_title(reference: str) -> str:
+    """An installed GAME/FACTION as a player would say it. Any other reference stays as it is."""
+    name, _, faction = reference.partition("/")
+    return f"{faction} of {title_of(name)}" if faction and own_name(name) else reference
+
+
 def sound_games() -> list[Game]:
     """Without the damaged ones, which must not stand in the way of work on another."""
     games = []
@@ -172,7 +186,8 @@ def installed_games() -> list[Game]:
 def not_installed(name: str, version: str = "", game: Game | None = None) -> InputError:
     """`game` is given where only the version is missing."""
     is_known = fold(name) in map(fold, WELL_KNOWN)
-    what = f"version {version} of {name}" if version else f"the game {name}"
+    title = game.title if game and version != game.current else name  # It is in the current data.
+    what = f"version {version} of {title}" if version else f"the game {name}"
     if not is_known and not game and (hint := did_you_mean(name, [*game_names(), *WELL_KNOWN])):
         return InputError.of(f"{what} is not installed{hint}", "missing-data")
     origins = dict(game.origins) if game else {}
@@ -225,5 +240,5 @@ def find_faction(members: Sequence[InstalledFile], text: str, game: str) -> Inst
         if found and wanted
         else f'no faction "{text}" is in'
     )
-    message = f"{cause} {game}" if wanted else f"name a faction, as {game}/FACTION"
+    message = f"{cause} {title_of(game)}" if wanted else f"name a faction, as {game}/FACTION"
     raise InputError.of(message + (hint or f": choose {choices}"), "unknown-catalog")

@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from armybuilder.files.disk import read_text
 from armybuilder.files.source import parse_toml
-from armybuilder.library.installed.store import Game
+from armybuilder.library.installed.store import Game, sound_games
 from armybuilder.model.names import fold
 from armybuilder.model.report import InputError
 
@@ -25,6 +26,20 @@ def version_named(path: Path, game: Game) -> str | None:
             names = map(fold, (game.name, *game.aliases))
             if fold(reference.partition("/")[0]) in names:
                 return str(source.top("data_version") or "")
+    return None
+
+
+class LostVersion(NamedTuple):
+    """A version that a list is pinned to, and that its game no longer has here."""
+
+    game: Game
+    version: str
+
+
+def lost_version(path: Path) -> LostVersion | None:
+    for game in sound_games():
+        if (version := version_named(path, game)) and version not in game.versions:
+            return LostVersion(game, version)
     return None
 
 
