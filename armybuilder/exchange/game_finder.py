@@ -21,7 +21,7 @@ from armybuilder.exchange.text.items import parts
 from armybuilder.exchange.text.marks import Marks
 from armybuilder.library.catalogs import Library
 from armybuilder.library.factions import Faction, folder_factions
-from armybuilder.library.installed.store import find_game, title_of
+from armybuilder.library.installed.store import faction_title, find_game, title_of
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.help import Action, Help
 from armybuilder.model.report import InputError
@@ -167,7 +167,8 @@ def by_faction(outline: Outline, search: FactionSearch, file: str) -> FoundCatal
             if found is None:
                 raise _cannot_open(faction, cause, "")
             if setting := _setting_only_of(faction.game, outline, found.catalog, search):
-                why = f'the list is of {faction.game}, going by "{setting.whole[:80]}", but '
+                game = title_of(faction.game)
+                why = f'the list is of {game}, going by "{setting.whole[:80]}", but '
                 raise _cannot_open(faction, cause, why)
         if found:
             return found._replace(unopened=tuple(faction.reference for faction in errors))
@@ -179,7 +180,8 @@ def _cannot_open(faction: Faction, error: InputError, lead: str) -> InputError:
     if first.rule != "missing-data" or not faction.game:
         return error
     cause = _FOLDER.sub(", which its data lacks", first.message)
-    return InputError.of(f"{lead}{faction.reference} cannot be opened: {cause}", first.rule)
+    title = faction_title(faction.reference)
+    return InputError.of(f"{lead}{title} cannot be opened: {cause}", first.rule)
 
 
 def _setting_only_of(

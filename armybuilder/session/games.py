@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -85,16 +83,7 @@ def installed_game(name: str) -> InstalledGame:
 
 
 def installed_titles() -> dict[str, str]:
-    """What each game's data calls it, by the name that lists know it by. A damaged one has none.
-
-    Games that share a title are told apart by their names.
-    """
-    titles = {}
-    for game in store.sound_games():
-        with suppress(InputError):
-            titles[game.name] = game.title
-    uses = Counter(titles.values())
-    return {name: t if uses[t] == 1 else f"{t} ({name})" for name, t in titles.items()}
+    return store.titles()
 
 
 def games_to_install() -> list[str]:

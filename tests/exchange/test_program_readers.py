@@ -439,9 +439,10 @@ def test_a_list_of_an_edition_whose_faction_cannot_be_opened(fair, run):
     later = run("check", "-", stdin=APP.replace("Dawn Patrol", "Dawn Patrol\nStance: Bold"))
     words = " ".join((later.out + later.err).split())
     assert (later.code, "grubs-id" in words) == (2, False)
-    assert 'is of second, going by "Stance: Bold", but second/Moths cannot be opened' in words
+    unopened = "Moths of Moth Fair (second) cannot be opened"
+    assert f'is of Moth Fair (second), going by "Stance: Bold", but {unopened}' in words
     either = run("import", stdin=APP)
-    assert (either.code, "second/Moths cannot be opened" in " ".join(either.err.split())) == (0, 1)
+    assert (either.code, unopened in " ".join(either.err.split())) == (0, 1)
 
 
 @pytest.mark.parametrize(("stance", "edition"), [("Bold", "first"), ("Wary", "second")])

@@ -156,12 +156,22 @@ def find_game(name: str) -> Game | None:
     return next((game for game in sound_games() if fold(name) in map(fold, game.aliases)), None)
 
 
+def titles() -> dict[str, str]:
+    """What each game's data calls it, by the name that lists know it by. A damaged one has none.
+
+    Games that share a title are told apart by their names.
+    """
+    own = {}
+    for game in sound_games():
+        with suppress(InputError):
+            own[game.name] = game.title
+    uses = Counter(own.values())
+    return {name: t if uses[t] == 1 else f"{t} ({name})" for name, t in own.items()}
+
+
 def title_of(name: str) -> str:
-    """What a game's data calls it. Of one that is missing or damaged, only the name is known."""
-    with suppress(InputError):
-        if game := find_game(name):
-            return game.title
-    return name
+    """Of a game that is missing or damaged, only the name is known."""
+    return titles().get(own_name(name), name)
 
 
 def faction_title(reference: str) -> str:
