@@ -1,5 +1,6 @@
 """One frozen sample of each format that users store still opens, whole."""
 
+import json
 import tomllib
 from pathlib import Path
 
@@ -21,6 +22,14 @@ def test_a_list_with_its_house_file(name):
     stored = tomllib.loads((FROZEN / "list.toml").read_text("utf-8"))
     exported = tomllib.loads(armybuilder.export(army))
     assert {**exported, "catalog_version": "1.0"} == stored
+
+
+def test_a_link(run):
+    report = json.loads(run("check", "--json", FROZEN / "link.txt").out)["lists"][0]
+    assert (report["verdict"], report["totals"]) == ("legal", {"points": 1140})
+    stored = tomllib.loads((FROZEN / "list.toml").read_text("utf-8"))
+    imported = tomllib.loads(run("import", FROZEN / "link.txt").out)
+    assert {**imported, "house": "house.toml"} == stored
 
 
 def test_a_spreadsheet_house_file():

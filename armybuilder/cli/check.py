@@ -43,7 +43,7 @@ def check(
 ) -> None:
     """Say whether lists are legal, and exactly why not.
 
-    A list may be pasted text; - is standard input.
+    A list may be pasted text or a link; - is standard input.
 
     Exits with 0 for legal, 1 for illegal, 2 for unreadable and 3 for unverified. Over several
     lists, with the first of 2, 1, 3, 0 that occurs.
@@ -99,7 +99,7 @@ def show(path: Path) -> None:
     """Show a list with its costs, slots used and verdict."""
     from armybuilder.render.roster_text import roster_lines
     from armybuilder.render.summary import summarise
-    from armybuilder.session.checks import check_file
+    from armybuilder.session.checks import check_file, input_name
 
     checked = check_file(common.session_to_read(path), path, hints=True)
-    console.say(roster_lines(summarise(checked), str(path), console.width()))
+    console.say(roster_lines(summarise(checked), input_name(path), console.width()))

@@ -38,7 +38,7 @@ def _mention_doubts(imported: ImportedList) -> None:
 @common.overwrite_flag
 @common.data_option
 def import_(path: Path, output: Path | None, overwrite: bool) -> None:
-    """Make a list from pasted text, Markdown, CSV, JSON or a roster.
+    """Make a list from pasted text, Markdown, CSV, JSON, a link or a roster.
 
     Without FILE, or with -, it reads standard input.
     """

@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from armybuilder.cli import common, completion, console
-from armybuilder.session import exports
+from armybuilder.session import exports, links
 
 # Spelt out here so that --help need not import the renderers; a test keeps them in step.
 PAPERS = ("a4", "letter")
@@ -71,6 +71,7 @@ def print_(
     css: Path | None,
 ) -> None:
     """Print a roster sheet, cards or datasheets, and a reference page."""
+    from armybuilder.session.checks import input_name
     from armybuilder.session.printouts import print_files, print_layout
 
     if not paths and not catalog:
@@ -78,7 +79,7 @@ def print_(
     if output is None and (len(paths) > 1 or Path("-") in paths):
         raise click.UsageError("several lists, or standard input, need -o FILE")
     if output is None:
-        printed = paths[0].resolve() if paths else Path(catalog or "")
+        printed = Path(input_name(paths[0])).resolve() if paths else Path(catalog or "")
         output = Path(f"{printed.stem}.pdf")
     layout = print_layout(paper, card, only, per_copy=per_copy, ink_saver=ink_saver, stylesheet=css)
     session = common.session_to_read(*paths)
@@ -108,10 +109,11 @@ def print_(
 @common.data_option
 def play(path: Path, output: Path | None, against: Path | None) -> None:
     """Write a page to play from on a phone, which works offline."""
-    from armybuilder.session.checks import check_file
+    from armybuilder.session.checks import check_file, input_name
     from armybuilder.session.printouts import write_play_view
 
-    output = output or Path(f"{'army' if path == Path('-') else path.stem}-play.html")
+    stem = "army" if path == Path("-") else Path(input_name(path)).stem
+    output = output or Path(f"{stem}-play.html")
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("the play view's name ends in .html")
     if path == against == Path("-"):
@@ -133,13 +135,23 @@ def play(path: Path, output: Path | None, against: Path | None) -> None:
     is_flag=True,
     help="Put its house file inside it, so that it opens anywhere.",
 )
+@click.option(
+    "--site",
+    metavar="ADDRESS",
+    help="Where a link opens; by default, at `serve` on this computer.",
+)
 @common.output_option
 @common.overwrite_flag
 @completion.catalog_option
 @common.house_option
 @common.data_option
 def export(
-    path: Path, form: str | None, self_contained: bool, output: Path | None, overwrite: bool
+    path: Path,
+    form: str | None,
+    self_contained: bool,
+    site: str | None,
+    output: Path | None,
+    overwrite: bool,
 ) -> None:
     """Write a list in another form, under canonical names."""
     from armybuilder.session.checks import read_any_list
@@ -148,16 +160,25 @@ def export(
         form = exports.form_for_file(output)
     if form is None:
         raise click.UsageError(f"choose a form with --to {'|'.join(FORMS)}")
+    if site is not None and form != "link":
+        raise click.UsageError("--site goes with --to link")
     army = read_any_list(common.session_to_read(path), path)
     exports.note_catalog_files(army)
     if not FORMS[form].is_text and output is None and sys.stdout.isatty():
         raise click.UsageError(f"a {FORMS[form].ending} is not text: name a file with -o")
     shared = exports.self_contained(army) if self_contained else army
-    exported = exports.export_for_folder(shared, form, output.parent if output else None)
+    exported = exports.export_for_folder(
+        shared, form, output.parent if output else None, site or ""
+    )
     for warning in exported.warnings:
         common.mention(f"warning: {warning}")
     inputs = [path, Path(army.catalog.house.file or path)] if army.catalog.house else [path]
     common.deliver(exported.data, output, overwrite=overwrite, inputs=inputs)
+    if form == "link" and not site:
+        common.mention(
+            f"note: the link opens at {links.USUAL_SITE}, where `armybuilder serve` runs; "
+            "--site gives it another address"
+        )
     if form in ("toml", "json"):
         common.mention_imposed_house(army)
     common.mention_verdict(exported.report)

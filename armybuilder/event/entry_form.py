@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from armybuilder.exchange.link.fragment import has_fragment
 from armybuilder.files.decoding import decode
 from armybuilder.files.spreadsheet import (
     MOST_ROWS,
@@ -31,8 +32,8 @@ def _lists_in(cells: dict[int, str], main: int, others: dict[int, str]) -> list[
     for column, heading in others.items():
         if _SEQUEL.search(heading):
             texts[0] += f"\n{cells.get(column, '')}"
-        elif _LOOKS_LISTED.search(cells.get(column, "")):
-            texts.append(cells[column])
+        elif _LOOKS_LISTED.search(cell := cells.get(column, "")) or has_fragment(cell):
+            texts.append(cell)
     return [text.strip() for text in texts if text.strip()] or [""]
 
 

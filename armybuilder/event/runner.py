@@ -13,6 +13,7 @@ from armybuilder.event.entries import EventEntry, entry_of, ranked, unreadable
 from armybuilder.event.judge import judged
 from armybuilder.event.rules import EventLibrary, EventRules
 from armybuilder.event.submissions import Submission
+from armybuilder.exchange.any_list import name_of
 from armybuilder.files.disk import same_file
 from armybuilder.library.lists import NOT_A_LIST
 from armybuilder.model.report import InputError
@@ -110,4 +111,4 @@ def results_of(done: list[EventEntry | Submission], path: Path, rules: EventRule
     if not entries:
         raise InputError.of("there is no submission in it", "bad-file", str(path))
     passed = [result for result in done if isinstance(result, Submission)]
-    return EventResults(rules.name or path.resolve().stem, entries, passed, rules)
+    return EventResults(rules.name or Path(name_of(path)).resolve().stem, entries, passed, rules)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from armybuilder.catalog.battlescribe.documents import LARGEST_DATA
 from armybuilder.event.entry_form import SHEET_ENDINGS, form_rows
 from armybuilder.event.players import players_of
+from armybuilder.exchange.any_list import input_data, is_link
 from armybuilder.files.archive import Archive
 from armybuilder.files.disk import MEGABYTE, read_bytes
 from armybuilder.library.lists import DELETED_ENDING, all_files_in
@@ -43,6 +44,9 @@ class Submission(NamedTuple):
 
 
 def gathered(path: Path) -> list[Submission]:
+    if is_link(path):
+        data, name = input_data(path)
+        return [Submission(name, name, data)]
     if path.is_dir():
         found = _in_folder(path)
     else:

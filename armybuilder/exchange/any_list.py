@@ -1,9 +1,11 @@
-"""The way in for a list in any form: a list file, another program's roster, or pasted text."""
+"""The way in for a list in any form: a list file, another program's roster, a paste or a link."""
 
 from __future__ import annotations
 
+import os
 from pathlib import Path
 
+from armybuilder.exchange.link.fragment import has_link
 from armybuilder.files.decoding import ROSTER_FORMS, decode, form_of
 from armybuilder.files.disk import (
     LARGEST_TEXT,
@@ -19,16 +21,26 @@ from armybuilder.library.lists import parse_list
 from armybuilder.model.army import ArmyList
 
 STORED_ENDINGS = (".toml", ".json", ".ros", ".rosz")
-STANDARD_INPUT = "standard input"
+STANDARD_INPUT, GIVEN_LINK = "standard input", "link"
 
 
 def is_stored(path: Path) -> bool:
     return path.suffix.lower() in STORED_ENDINGS
 
 
+def is_link(path: Path) -> bool:
+    """Whether a link was given in the place of a file."""
+    return has_link(str(path)) and not os.path.lexists(path)
+
+
+def name_of(path: Path) -> str:
+    """What messages call it. A link is too long to repeat."""
+    return GIVEN_LINK if is_link(path) else str(path)
+
+
 def open_list(path: Path, library: Library, catalog: str = "") -> ArmyList:
-    """The path "-" is standard input. `catalog` is for a paste that does not name its own."""
-    if is_stored(path):
+    """The path may be a link, or "-" for standard input. `catalog` is for a paste that has none."""
+    if is_stored(path) and not is_link(path):
         return load_list(path, library)
     return read_list_data(*input_data(path), library, catalog)
 
@@ -65,6 +77,8 @@ def load_roster(data: bytes, file: str, library: Library) -> ArmyList:
 def input_data(path: Path) -> tuple[bytes, str]:
     from armybuilder.catalog.battlescribe.documents import LARGEST_DATA
 
+    if is_link(path):
+        return os.fsencode(path), GIVEN_LINK
     name = str(path)
     return read_input(name, LARGEST_DATA), STANDARD_INPUT if name == STANDARD_STREAM else name
 

@@ -127,6 +127,8 @@ _ROWS = (
     ),
     ExchangeForm("json", "JSON", ".json", "application/json", "list_file:to_list_json"),
     ExchangeForm("toml", "TOML", ".toml", "application/toml", "list_file:to_list_toml"),
+    # Like the two above it holds a whole list file, so `link/reader.py` needs no outline.
+    ExchangeForm("link", "Link", ".txt", "text/plain", "link.writer:to_link"),
     ExchangeForm("rosz", "BattleScribe roster", ".rosz", "application/zip", "rosz.writer:to_rosz"),
 )
 # The readers of the forms that we do not write. Each is told by the marks of its program.

@@ -17,7 +17,11 @@ _STRING = re.compile(r'"((?:[^"\\]|\\.)*)"')
 
 
 def house_line(house: CarriedHouse, roster: Roster) -> str:
-    """To stay short, it leaves out the figures of the entries that the list does not hold."""
+    return _STRING.sub(_in_single_quotes, toml_value(used_tables(house, roster)))
+
+
+def used_tables(house: CarriedHouse, roster: Roster) -> dict[str, Any]:
+    """To stay short, they leave out the figures of the entries that the list does not hold."""
     entries = (*(pick.option.entry for pick in roster.all_picks()), *roster.catalog.references)
     held = {fold(name) for entry in entries for name in (entry.name, entry.id, *entry.aliases)}
 
@@ -28,7 +32,7 @@ def house_line(house: CarriedHouse, roster: Roster) -> str:
     tables = dict(house.plain)
     if isinstance(tables.get("entry"), list):
         tables["entry"] = list(filter(is_needed, tables["entry"]))
-    return _STRING.sub(_in_single_quotes, toml_value(tables))
+    return tables
 
 
 def _in_single_quotes(string: re.Match[str]) -> str:

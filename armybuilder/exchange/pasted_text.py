@@ -14,6 +14,8 @@ from armybuilder.exchange.fenced_lists import with_outside_lines
 from armybuilder.exchange.foreign_names import require_english
 from armybuilder.exchange.forms import read_outlines
 from armybuilder.exchange.house_line import is_house_line, read_house_line
+from armybuilder.exchange.link.fragment import has_link, without_links
+from armybuilder.exchange.link.reader import read_link
 from armybuilder.exchange.nearest_game import explained
 from armybuilder.exchange.outline import Outline
 from armybuilder.exchange.placer.draft import Draft
@@ -45,6 +47,20 @@ _TOML = re.compile(r"^ *+(?:catalog|format|kind) *+=", re.MULTILINE | re.IGNOREC
 
 
 def is_stored(text: str) -> bool:
+    """Whether it holds a list as we store one, so that nothing has to be interpreted."""
+    return _is_list_file(text) or _is_link(text)
+
+
+def _is_link(text: str) -> bool:
+    """A link in the notes or comments of one of our own forms is only a part of that list."""
+    if not has_link(text) or _is_list_file(text):
+        return False
+    rest = Paste(without_links(text))
+    is_our_text = any(term.key == "catalog" and "(version" in term.value for term in rest.terms)
+    return not (is_our_text or find_sheet(rest))
+
+
+def _is_list_file(text: str) -> bool:
     bare = FENCE.sub("", text)
     return form_of(bare) in JSON_FORMS or bool(_TOML.search(bare) or fenced_list(text))
 
@@ -58,6 +74,8 @@ def read_paste(
     text: str, file: str, library: Library, catalog: str = "", home: Path | None = None
 ) -> ArmyList:
     """`catalog` may be just a game. A list for the folder `home` gets that folder's house file."""
+    if _is_link(text):
+        return read_link(text, file, library)
     paste, origin = Paste(text, file), _Origin(file, library)
     try:
         if not paste.text.strip():
@@ -65,7 +83,11 @@ def read_paste(
         if (fenced := fenced_list(text)) and not is_saved_list(paste.text):
             return with_outside_lines(_list_file(fenced.inside, origin, catalog), fenced)
         is_json = form_of(paste.text) in JSON_FORMS
-        if not is_saved_list(paste.text) and is_stored(text) and (is_json or not find_sheet(paste)):
+        if (
+            not is_saved_list(paste.text)
+            and _is_list_file(text)
+            and (is_json or not find_sheet(paste))
+        ):
             return _list_file(paste.text, origin, catalog)
         for outline in read_outlines(paste):
             refuse_second_list(paste, outline, library)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -29,8 +30,13 @@ def read_stored_list(session: Session, path: Path) -> ArmyList:
 
 
 def read_any_list(session: Session, path: Path) -> ArmyList:
-    """A stored list or pasted text. The path "-" is standard input."""
+    """A stored list or pasted text. The path may be a link, or "-" for standard input."""
     return any_list.open_list(path, session.library, session.paste_catalog)
+
+
+def input_name(path: Path) -> str:
+    """What messages call such a list."""
+    return any_list.name_of(path)
 
 
 def check_list(army: ArmyList, *, strict: bool = False, hints: bool = False) -> Checked:
@@ -48,7 +54,7 @@ def check_file(
 
 def readable_lists(session: Session, given: Path) -> Iterator[Checked]:
     """The list of a file, or the lists of a folder. The first unreadable one raises InputError."""
-    if not given.is_dir():
+    if not os.path.isdir(given):
         yield check_file(session, given)
         return
     for path in files_in(given):
@@ -68,7 +74,7 @@ class BatchCheck:
 
     def results(self, given: Path) -> Iterator[CheckResult]:
         """One for a file, and at least one for a folder. Each is worked out when asked for."""
-        if not given.is_dir():
+        if not os.path.isdir(given):
             yield self._result(given)
             return
         has_lists = False
@@ -92,5 +98,5 @@ class BatchCheck:
         try:
             checked = check_file(self._session, path, strict=self._strict, hints=True)
         except InputError as error:
-            return CheckResult(Report(str(path), "unreadable", error.problems), None)
+            return CheckResult(Report(input_name(path), "unreadable", error.problems), None)
         return CheckResult(checked.report, checked)

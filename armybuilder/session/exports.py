@@ -9,6 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import TYPE_CHECKING, NamedTuple
 
 from armybuilder.exchange.forms import FORMS, ExchangeForm, form_with_ending
+from armybuilder.session.links import USUAL_SITE, site_address
 
 if TYPE_CHECKING:
     from armybuilder.engine.checker import Checked
@@ -38,14 +39,17 @@ def form_for_file(path: Path) -> str | None:
     return form.name if form else None
 
 
-def export_list(checked: Checked, form: str) -> ExportedList:
-    """An illegal list is exported too, and is marked with its verdict."""
+def export_list(checked: Checked, form: str, site: str = "") -> ExportedList:
+    """An illegal list is exported too, and is marked with its verdict. A link opens at `site`."""
     from armybuilder.model.report import InputError
 
     if form not in FORMS:
         raise InputError.of(f'there is no export "{form}"', "not-found")
+    address = site_address(site or USUAL_SITE) if form == "link" else ""
     written = FORMS[form].write(checked)
-    return ExportedList(FORMS[form], written.data, written.warnings, checked.report)
+    return ExportedList(
+        FORMS[form], address.encode() + written.data, written.warnings, checked.report
+    )
 
 
 def self_contained(army: ArmyList) -> ArmyList:
@@ -55,7 +59,7 @@ def self_contained(army: ArmyList) -> ArmyList:
     return carrying_house(army)
 
 
-def export_to_share(checked: Checked, form: str) -> ExportedList:
+def export_to_share(checked: Checked, form: str, site: str = "") -> ExportedList:
     """For someone who has none of this folder's files."""
     from armybuilder.engine.checker import check_army
     from armybuilder.library.exported import catalog_files
@@ -63,18 +67,20 @@ def export_to_share(checked: Checked, form: str) -> ExportedList:
     army = self_contained(checked.roster.army)
     if army is not checked.roster.army:
         checked = check_army(army)
-    exported = export_list(checked, form)
+    exported = export_list(checked, form, site)
     names = dict.fromkeys(PureWindowsPath(file).name for file in catalog_files(army))
     needs = (f"whoever opens this also needs its game's file, {name}" for name in names)
     return exported._replace(warnings=(*exported.warnings, *needs))
 
 
-def export_for_folder(army: ArmyList, form: str, folder: Path | None) -> ExportedList:
+def export_for_folder(
+    army: ArmyList, form: str, folder: Path | None, site: str = ""
+) -> ExportedList:
     """The paths in it lead from `folder`, or without one from where the list is."""
     from armybuilder.engine.checker import check_army
     from armybuilder.lists.writer import moved_to
 
-    return export_list(check_army(army if folder is None else moved_to(army, folder)), form)
+    return export_list(check_army(army if folder is None else moved_to(army, folder)), form, site)
 
 
 def note_catalog_files(army: ArmyList) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
@@ -90,7 +91,7 @@ def write_play_view(checked: Checked, output: Path, opponent: Checked | None = N
 
 
 def _has_paste(paths: Iterable[Path]) -> bool:
-    return not all(is_stored(path) or path.is_dir() for path in paths)
+    return not all(is_stored(path) or os.path.isdir(path) for path in paths)
 
 
 def _card_counter(progress: Progress) -> Callable[[int, int], None]:

@@ -195,7 +195,7 @@ def export_list(folder: ServedFolder, request: Request) -> Response:
         checked, stem = served.opened.checked, served.path.stem
     if form == "play":
         return Response(play_page(checked), policy=play_policy(), download=f"{stem}-play.html")
-    exported = exports.export_to_share(checked, form)
+    exported = exports.export_to_share(checked, form, request.home)
     if request.text("save"):
         name = stem + exported.form.ending
         return Response(exported.data, kind=exported.form.media_type, download=name)

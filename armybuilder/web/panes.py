@@ -123,6 +123,7 @@ def _settings(opened: OpenList, place: ListPlace | None, request: Request) -> Va
 
 def _share(opened: OpenList, place: ListPlace | None, request: Request) -> Values:
     forms, form = export_forms(), request.text("form")
+    del forms["link"]  # It has a card of its own.
     return {"forms": forms, "form": form if form in forms else "text"}
 
 

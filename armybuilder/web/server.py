@@ -12,11 +12,9 @@ import segno
 import uvicorn
 
 from armybuilder.model.report import InputError
+from armybuilder.session.links import LOOPBACK, USUAL_PORT
 from armybuilder.web.bridge import make_app
 from armybuilder.web.guard import Guard
-
-USUAL_PORT = 8740
-LOOPBACK = "127.0.0.1"
 
 
 def lan_address() -> str:

@@ -4,6 +4,7 @@ const all = (selector, within = document) => [...within.querySelectorAll(selecto
 const byId = (id) => document.getElementById(id);
 const parsed = (text) => new DOMParser().parseFromString(text, "text/html");
 const folded = (text) => text.normalize("NFD").toLowerCase().replace(/[^\p{L}\p{N} ]/gu, "");
+const SHARED_LIST = /^#army-v/; // how the fragment of a list's link starts
 let toastTimer;
 let queue = Promise.resolve();
 let loading = Promise.resolve(); // of the parts that are fetched at once
@@ -126,7 +127,8 @@ function show(page, address, sent) {
   old.replaceWith(fresh);
   document.title = page.title;
   here = address;
-  if (address !== host.addressOf(location)) history[isSameView ? "replaceState" : "pushState"](null, "", host.linkTo(address));
+  const leavesSharedList = SHARED_LIST.test(location.hash) && !byId("shared");
+  if (address !== host.addressOf(location) || leavesSharedList) history[isSameView ? "replaceState" : "pushState"](null, "", host.linkTo(address));
   start();
   if (byId("search")) search();
   byId("army")?.scrollTo(0, scrolls.army);
@@ -155,6 +157,18 @@ async function visit(address, request = {}, sent = null) {
   } finally {
     document.body.removeAttribute("aria-busy");
   }
+}
+
+// Shows the list that the address holds, and says whether it holds one. The list is posted, since a
+// query would reach a web host's log. It stays in the address, so that a reload shows it again.
+function openSharedLink() {
+  const link = location.hash;
+  if (!SHARED_LIST.test(link)) return false;
+  inTurn(async () => {
+    await visit("/shared", { method: "POST", body: new URLSearchParams({ link }) });
+    if (byId("shared")) history.replaceState(null, "", host.linkTo("/") + link);
+  });
+  return true;
 }
 
 const unanswered = new Set();
@@ -296,7 +310,8 @@ function catchUp() {
 }
 addEventListener("focus", catchUp);
 addEventListener("pageshow", (event) => event.persisted && catchUp());
-addEventListener("popstate", host.goBack);
+// This also comes when only the part after # has changed.
+addEventListener("popstate", (event) => openSharedLink() || host.goBack(event));
 // An address that names a pick by its position alone is given its revision, for Back and reload.
 if (byId("edit") && new URLSearchParams(location.search).has("at")) {
   here = byId("edit").elements.view.value;

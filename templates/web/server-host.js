@@ -9,3 +9,4 @@ const host = {
   goBack: () => location.reload(),
   postsInPlace: false, // A form that leaves the page is sent by the browser itself.
 };
+addEventListener("DOMContentLoaded", () => openSharedLink());

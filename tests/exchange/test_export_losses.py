@@ -53,7 +53,7 @@ def copy_of(fair, text, form):
     return name, said if "warning:" in said else ""
 
 
-@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("form", [form for form in FORMS if form != "link"])  # Its game is a file.
 def test_an_unattached_unit_is_as_illegal_in_the_copy(fair, form):
     name, warnings = copy_of(fair, listed('"Nurse", "Midges"'), form)
     report = fair.report(name, "--data", "data")

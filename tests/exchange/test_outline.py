@@ -49,7 +49,8 @@ def test_our_own_text_is_in_no_other_form_whatever_its_lines_look_like():
 
 
 def test_every_form_of_text_that_is_written_has_a_reader():
-    assert [form.name for form in FORMS.values() if not form.reader] == ["json", "toml", "rosz"]
+    whole_lists = ["json", "toml", "link", "rosz"]
+    assert [form.name for form in FORMS.values() if not form.reader] == whole_lists
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """Whole jobs in a real browser, on a phone and on a desktop."""
 
+import re
+
 import pytest
 from browsing import DESKTOP, PHONE, fits
 from moth_fair import CATALOGUE
@@ -136,7 +138,7 @@ def test_a_paste_is_copied_printed_and_played(page, tap, site):
     go(page, "share")
     page.context.grant_permissions(["clipboard-read"])
     expect(page.locator("#exported")).to_contain_text("Gyrocopter")
-    tap("Copy")
+    tap(re.compile("^Copy$"))
     assert "Gyrocopter" in page.evaluate("navigator.clipboard.readText()")
     play = page.get_by_role("link", name="Open the play view").get_attribute("href")
     tap("Make the PDF")

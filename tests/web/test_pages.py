@@ -192,7 +192,7 @@ def test_a_dropped_file_never_replaces_a_list(site, throng):
 
 def test_every_export_is_what_the_command_writes(site, throng, run):
     tab = site.tab()
-    for form in FORMS.keys() - {"rosz"}:
+    for form in FORMS.keys() - {"rosz", "link"}:
         tab.open(f"/export?file=a.toml&form={form}&save=1")
         assert tab.answer.content.decode() == run("export", throng, "--to", form).out
 
