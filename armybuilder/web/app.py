@@ -24,6 +24,7 @@ from armybuilder.web import (
     list_pages,
     opponent_pages,
     play_pages,
+    printout_pages,
 )
 from armybuilder.web.http import Request, Response, cause_of, page
 from armybuilder.web.jobs import Jobs
@@ -55,6 +56,7 @@ _ON_FOLDER: list[tuple[str, str, Callable[[ServedFolder, Request], Response]]] =
     ("GET", "/export", list_pages.export_list),
     ("GET", "/link", link_pages.link_part),
     ("POST", "/shared", link_pages.show_shared),
+    ("GET", "/printout", printout_pages.show_printout),
     ("GET", "/play", play_pages.show_play),
     ("GET", "/play.js", play_pages.worker_script),
     ("GET", "/opponent", opponent_pages.opponent_form),

@@ -12,13 +12,14 @@ from urllib.parse import urlencode
 from armybuilder.model.names import join_words
 from armybuilder.model.report import InputError
 from armybuilder.render.differences import comparison_of
-from armybuilder.session.printouts import list_pdf, print_layout
+from armybuilder.session.printouts import list_pdf
 from armybuilder.session.upgrades import in_newest_season, on_current_data
 from armybuilder.web import folder_jobs
 from armybuilder.web.edit_forms import require_current
 from armybuilder.web.http import TICKET, Request, Response, list_url, page, redirect
 from armybuilder.web.jobs import Job, Jobs, Work
 from armybuilder.web.list_pages import list_page
+from armybuilder.web.printout_pages import chosen_layout
 from armybuilder.web.served_folder import ServedList
 from armybuilder.web.solver_jobs import SOLVER_JOBS, Choice, start_solver_job
 
@@ -48,8 +49,7 @@ def _pdf(served: ServedList, request: Request) -> Work:
     checked = served.opened.checked
 
     def work(job: Job) -> Result:
-        paper, card = request.text("paper") or "a4", request.text("card") or "auto"
-        layout = print_layout(paper, card, ink_saver=bool(request.text("ink")))
+        layout = chosen_layout(request)
         with _PRESS:
             pdf = list_pdf(checked, layout, job.report)
         job.files[f"{Path(job.file).stem}.pdf"] = Response(pdf, kind="application/pdf")

@@ -177,6 +177,10 @@ document.addEventListener("submit", (event) => {
   if ("leaves" in event.target.dataset && !host.postsInPlace) return; // Its answer is a page with a script of its own.
   event.preventDefault();
   const { target: form, submitter } = event;
+  if (submitter?.formMethod === "get") {
+    const address = `${submitter.getAttribute("formaction")}?${new URLSearchParams(new FormData(form))}`;
+    return void window.open(host.linkTo(address), "_blank");
+  }
   const control = submitter ?? form.querySelector("[data-submit]");
   const tap = control?.id ? `${control.id} ${submitter ? "" : control.value}` : (control ?? event);
   if (unanswered.has(tap) && !submitter?.matches("[data-counts]")) return;

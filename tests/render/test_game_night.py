@@ -23,7 +23,7 @@ SHOUTING = (
 def page(run, write):
     def printed(text, *flags):
         run("print", write("a.toml", text), "-o", "a.html", *flags)
-        return Path("a.html").read_text("utf-8").partition("<body")[2]
+        return Path("a.html").read_text("utf-8").partition("<main")[2].partition("</main>")[0]
 
     return printed
 

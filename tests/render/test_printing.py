@@ -166,7 +166,7 @@ def test_a_page_is_self_contained_escaped_and_names_what_was_agreed(run, write, 
     )
     assert run("print", "a.toml", "-o", "a.html", "--css", write("x.css", "</style><p>")).code == 0
     page = (tmp_path / "a.html").read_text()
-    assert ("<script" in page, "<img src='" in page, page.count("</style>")) == (False, False, 1)
+    assert [page.count(part) for part in ("<script", "<img src='", "</style>")] == [1, 0, 1]
     assert set(re.findall(r'(?:src="|url\(")(\w+):', page)) == {"data"}
     assert all(part in page for part in ("waives one-elder-dragon", "write-in", "Frost Staff"))
     assert [page.count(f'<{tag}><span class="blank">') for tag in ("td", "b")] == [10, 10]

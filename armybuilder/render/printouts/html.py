@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from markupsafe import Markup
 from armybuilder.render.printouts.blocks import heading
 from armybuilder.render.printouts.cards import Card, common_density
 from armybuilder.render.printouts.datasheets import Datasheet
-from armybuilder.render.printouts.job import CARDS, PAPERS, Booklet, Layout
+from armybuilder.render.printouts.job import CARDS, GAP, MARGIN, PAPERS, Booklet, Layout
 from armybuilder.render.printouts.marks import marked
 from armybuilder.render.printouts.page_layout import PagePosition
 from armybuilder.render.text import printable
@@ -68,17 +69,21 @@ def templates() -> jinja2.Environment:
     return environment
 
 
-def stylesheet(layout: Layout, font_url: Callable[[str], str]) -> str:
+def stylesheet(layout: Layout, font_url: Callable[[str], str], *further: str) -> str:
     """The sizes that the layout decides, the design, then the user's own rules."""
     fonts = [(font_url(face), *style) for face, style in FACES.items()]
     sizes = (
         templates()
         .get_template("sizes.css")
         .render(
-            fonts=fonts, paper=PAPERS[layout.paper], card=CARDS[layout.card_size], layout=layout
+            fonts=fonts,
+            paper=PAPERS[layout.paper],
+            card=CARDS[layout.card_size],
+            layout=layout,
+            margin=MARGIN,
         )
     )
-    return "\n".join([sizes, styles("style", "datasheet"), layout.css])
+    return "\n".join([sizes, styles("style", "datasheet", *further), layout.css])
 
 
 def styles(*names: str) -> str:
@@ -89,20 +94,37 @@ def template_file(name: str) -> bytes:
     return (folder("templates") / name).read_bytes()
 
 
+def digest(text: str) -> str:
+    return base64.b64encode(sha256(text.encode(errors="replace")).digest()).decode()
+
+
+def _script() -> str:
+    return (folder("templates") / "printout.js").read_text("utf-8")
+
+
+def printout_policy() -> str:
+    script = f"script-src 'sha256-{digest(_script())}'"
+    return f"default-src 'none'; style-src 'unsafe-inline'; font-src data:; img-src data:; {script}"
+
+
 def pages(faces: Sequence[Face], layout: Layout) -> list[Sequence[Face]]:
     columns, rows = layout.grid
     return [faces[i : i + columns * rows] for i in range(0, len(faces), columns * rows)]
+
+
+def _title(booklets: Sequence[Booklet]) -> str:
+    is_one = len(booklets) == 1 or booklets[0].contents
+    return booklets[0].title if is_one else f"{len(booklets)} army lists"
 
 
 def document(
     booklets: Sequence[Booklet],
     faces: Sequence[Sequence[Face]],
     layout: Layout,
-    css: str | None,
-    spacing: Mapping[str, str] = {},
-    frames: Mapping[int, Sequence[Sequence[Frame]]] = {},
+    spacing: Mapping[str, str],
+    frames: Mapping[int, Sequence[Sequence[Frame]]],
 ) -> str:
-    """With `css` it is a whole web page; without, the frames that a PDF's card bodies go into.
+    """The pages of a PDF, with the frames that its cards and datasheets are painted into.
 
     `spacing` has a class for each section, by its id, that is to be set tighter or looser.
     `frames` has the pages of datasheets of each booklet, by its number from 1.
@@ -111,15 +133,11 @@ def document(
         templates()
         .get_template("document.html")
         .render(
-            title=booklets[0].title
-            if len(booklets) == 1 or booklets[0].contents
-            else f"{len(booklets)} army lists",
+            title=_title(booklets),
             booklets=[(b, pages(deck, layout)) for b, deck in zip(booklets, faces, strict=True)],
             layout=layout,
             spacing=spacing,
             frames=frames,
-            density=common_density(card for booklet in booklets for card in booklet.cards),
-            css=css and Markup(css.replace("</", "<\\/")),
         )
     )
 
@@ -135,9 +153,26 @@ def datasheet_bodies(sheets: Sequence[tuple[Datasheet, bool]], layout: Layout) -
     return templates().get_template("datasheet-bodies.html").render(sheets=sheets, layout=layout)
 
 
-def to_html(booklets: Sequence[Booklet], layout: Layout) -> str:
+def to_html(booklets: Sequence[Booklet], layout: Layout, builder: str = "") -> str:
+    """A page for the browser's own print. `builder` is the address of the list's own page."""
+
     def embedded(face: str) -> str:
         return f"data:font/ttf;base64,{base64.b64encode(font_bytes(face)).decode()}"
 
-    faces = [[Face(card) for card in booklet.cards] for booklet in booklets]
-    return document(booklets, faces, layout, stylesheet(layout, embedded))
+    return (
+        templates()
+        .get_template("printout.html")
+        .render(
+            title=_title(booklets),
+            booklets=[(booklet, list(map(Face, booklet.cards))) for booklet in booklets],
+            layout=layout,
+            spacing={},
+            card_size=CARDS[layout.card_size],
+            gap=GAP,
+            density=common_density(card for booklet in booklets for card in booklet.cards),
+            builder=builder,
+            policy=printout_policy(),
+            css=Markup(stylesheet(layout, embedded, "printout").replace("</", "<\\/")),
+            script=Markup(_script()),
+        )
+    )

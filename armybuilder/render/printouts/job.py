@@ -16,6 +16,7 @@ from armybuilder.render.printouts.datasheets import (
     list_datasheets,
     printed_units,
 )
+from armybuilder.render.printouts.pictures import pictures_left_out
 from armybuilder.render.printouts.reference import reference_sections, shared_sections
 from armybuilder.render.printouts.reference_cards import reference_cards
 from armybuilder.render.printouts.sheet import RosterSheet, roster_sheet
@@ -85,6 +86,7 @@ class Booklet(NamedTuple):
     datasheets: Sequence[Datasheet] = ()
     remarks: Sequence[str] = ()  # below the contents
     turn: Sequence[TurnSection] = ()
+    pictures_left_out: Sequence[str] = ()
 
 
 def _with_rows(aid: Aid, forces: list[str]) -> Aid:
@@ -132,6 +134,7 @@ def list_booklet(checked: Checked, layout: Layout) -> Booklet:
         tuple(aid for aid in aids if deck and aid.tokens),
         datasheets=joined_sheets(datasheets) if deck else (),
         turn=abridged(phases) if deck and reference else phases,
+        pictures_left_out=pictures_left_out(roster),
     )
 
 

@@ -182,13 +182,13 @@ def to_pdf(booklets: Sequence[Booklet], layout: Layout, progress: Progress | Non
                 (parts[p.datasheet][3], p.x, p.y) for p in places
             ]
     spacing: dict[str, str] = {}
-    document = press.render(html.document(booklets, faces, layout, None, spacing, frames))
+    document = press.render(html.document(booklets, faces, layout, spacing, frames))
     # Each attempt sets the whole job again, which is too dear for a pack of many lists.
     for attempt in SPACINGS if len(booklets) <= MOST_RESPACED else ():
         if not (strays := _stray_endings(document)):
             break
         spacing |= dict.fromkeys(strays, attempt)
-        document = press.render(html.document(booklets, faces, layout, None, spacing, frames))
+        document = press.render(html.document(booklets, faces, layout, spacing, frames))
     for page in document.pages:
         for name in painted.keys() & page.anchors:
             page.paint = partial(_paint, page.paint, painted[name])

@@ -5,10 +5,8 @@ templates/play.js keeps the game. This gives it lasting names for the list and f
 
 from __future__ import annotations
 
-import base64
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,9 +25,10 @@ from armybuilder.render.printouts.datasheets import (
     list_datasheets,
     printed_units,
 )
-from armybuilder.render.printouts.html import styles, templates
+from armybuilder.render.printouts.html import digest, styles, templates
 from armybuilder.render.printouts.job import player_of
 from armybuilder.render.printouts.joined_units import joined_groups
+from armybuilder.render.printouts.pictures import pictures_left_out
 from armybuilder.render.printouts.reference import general_rules
 from armybuilder.render.printouts.turn import turn_reference
 from armybuilder.render.printouts.wounds import tracks_in_play
@@ -57,6 +56,7 @@ class Side(NamedTuple):
     units: list[UnitInPlay]
     rules: list[Card]
     problems: list[Problem]
+    pictures_left_out: list[str]
 
     @property
     def folds(self) -> list[list[UnitInPlay]]:
@@ -76,23 +76,19 @@ class Served(NamedTuple):
     fault: str = ""  # why the opponent's list cannot be shown
 
 
-def _digest(text: str) -> str:
-    return base64.b64encode(sha256(text.encode(errors="replace")).digest()).decode()
-
-
 def _script() -> str:
     return (folder("templates") / "play.js").read_text("utf-8")
 
 
 def play_policy(*, is_served: bool = False) -> str:
-    script = f"script-src 'sha256-{_digest(_script())}'"
+    script = f"script-src 'sha256-{digest(_script())}'"
     policy = f"default-src 'none'; style-src 'unsafe-inline'; img-src data:; {script}"
     return f"{policy}; worker-src 'self'" if is_served else policy
 
 
 def _loadout(node: PickNode) -> str:
     parts = sorted(f"{part.name} {part.number // node.number}" for part in node.descendants())
-    return _digest("\n".join([node.pick.attached if node.pick else "", *parts]))[:12]
+    return digest("\n".join([node.pick.attached if node.pick else "", *parts]))[:12]
 
 
 def _places(roster: Roster, units: Sequence[PrintedUnit]) -> dict[PickNode, Iterator[int]]:
@@ -118,11 +114,12 @@ def _side(checked: Checked, printed: Sequence[PrintedUnit]) -> Side:
             tuple((name, boxes_for(cell) or 1) for name, cell in sheet.cooldowns),
             _loadout(sheet.node),
             next(places[sheet.node]),
-            _digest(f"{title}/{seen[title]}")[:12],
+            digest(f"{title}/{seen[title]}")[:12],
         )
 
     problems = [without_rule_ids(problem, summary.army) for problem in summary.problems]
-    return Side(summary, list(map(in_play, sheets)), general_rules(checked.roster), problems)
+    rules, left_out = general_rules(checked.roster), pictures_left_out(checked.roster)
+    return Side(summary, list(map(in_play, sheets)), rules, problems, left_out)
 
 
 def _list_key(side: Side) -> str:
@@ -130,7 +127,7 @@ def _list_key(side: Side) -> str:
     summary = side.summary
     file = Path(summary.army.file)
     held = [summary.name, *(unit.sheet.title + unit.loadout for unit in side.units)]
-    return _digest(f"{summary.game}/{file.resolve() if file.is_file() else held}")[:16]
+    return digest(f"{summary.game}/{file.resolve() if file.is_file() else held}")[:16]
 
 
 def _counters(summary: Summary) -> list[tuple[str, list[str]]]:
@@ -159,7 +156,7 @@ def play_page(
             steps=turn_reference(checked.roster, printed),
             phases=summary.army.catalog.turn.sequence,
             key=_list_key(own),
-            first_key=_digest(f"{summary.game}/{summary.name}")[:16],
+            first_key=digest(f"{summary.game}/{summary.name}")[:16],
             policy=play_policy(is_served=bool(served)),
             css=Markup(styles("screen", "datasheet", "play")),
             script=Markup(_script()),
