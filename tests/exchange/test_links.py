@@ -208,7 +208,9 @@ def test_a_link_pins_its_data_and_holds_all_of_the_list(fair, write):
     copy, data = tomllib.loads(fair.run("import", link).out), unpacked(link)
     assert copy.items() >= tomllib.loads(text).items()
     assert data["data_version"] == Library().open("fair/Moths").installed.version
-    assert "version old of fair is not" in refusal(packed(data | {"data_version": "old"})).message
+    assert (
+        "version old of Moth Fair is not" in refusal(packed(data | {"data_version": "old"})).message
+    )
 
 
 def big_house(write):
