@@ -4,7 +4,7 @@ SHARED ?= ../shared
 BIN := .venv/bin
 PANGO := libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
 
-.PHONY: demo test test-all lint benchmark install pango browser generated
+.PHONY: demo site test test-all lint benchmark install pango browser npm generated
 
 demo: install pango
 	@mkdir -p out
@@ -12,10 +12,14 @@ demo: install pango
 	$(BIN)/armybuilder export examples/dwarfs.toml --to toml -o out/dwarfs.toml --overwrite
 	$(BIN)/armybuilder print examples/dwarfs.toml -o out/dwarfs.pdf
 
+site: install npm
+	$(BIN)/armybuilder site out/site
+	$(BIN)/python -m http.server --bind 127.0.0.1 --directory out/site 8741
+
 test: install pango browser
 	$(BIN)/pytest -q -rs -n auto -m "not long"
 
-test-all: test
+test-all: test npm
 	LONG_TESTS=1 $(BIN)/pytest -q -rs -n auto -m "long or scaled or hypothesis"
 	sh tests/samples/run.sh $(BIN)/python $(SHARED)
 
@@ -44,6 +48,9 @@ install: .venv/installed
 
 pango: install
 	@$(BIN)/python -c 'import weasyprint' >/dev/null 2>&1 || sh scripts/need.sh Pango pango $(PANGO)
+
+npm:
+	@command -v npm >/dev/null || sh scripts/need.sh npm npm npm
 
 browser:
 	@(command -v chromium || command -v chromium-browser || command -v google-chrome) >/dev/null || sh scripts/need.sh Chromium chromium chromium || echo "The tests that need a browser will be skipped." >&2

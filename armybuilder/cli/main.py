@@ -33,6 +33,7 @@ try:
         output,
         ready,
         serve,
+        site,
         solve_commands,
         versions,
     )
@@ -136,6 +137,7 @@ for _command in (
     edit_commands.options,
     editor.edit,
     serve.serve,
+    site.site,
     solve_commands.fill,
     solve_commands.fix,
     solve_commands.spend,

@@ -11,9 +11,7 @@ from armybuilder.cli import common, console
 
 
 @click.command(epilog=common.example("serve", "serve lists/ --lan"))
-@click.argument(
-    "folder", type=click.Path(exists=True, file_okay=False, path_type=Path), default="."
-)
+@click.argument("folder", type=click.Path(exists=True, path_type=Path), default=".")
 @click.option(
     "--port",
     type=click.IntRange(0, 65535),
@@ -26,12 +24,19 @@ def serve(folder: Path, port: int | None, no_browser: bool, lan: bool) -> None:
     """Build the lists of a folder in a browser.
 
     The first line of its output is the address to open. Ctrl-C stops it.
+
+    FOLDER may be the zip of a site's backup, which is unpacked into a folder beside it.
     """
     import webbrowser
     from threading import Thread
 
+    from armybuilder.session.backups import unpacked_beside
     from armybuilder.web.server import Server, qr_lines
 
+    if not folder.is_dir():
+        if folder.suffix.lower() != ".zip":
+            raise click.BadParameter(f"{folder} is a file, and no backup.", param_hint="FOLDER")
+        folder = unpacked_beside(folder)
     server = Server(folder, port, on_lan=lan)
     own, *others = server.addresses
     click.echo("\n".join(server.addresses))

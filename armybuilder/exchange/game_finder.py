@@ -24,7 +24,7 @@ from armybuilder.library.factions import Faction, folder_factions
 from armybuilder.library.installed.store import faction_title, find_game, title_of
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.help import Action, Help
-from armybuilder.model.report import InputError
+from armybuilder.model.report import NOT_FETCHED, InputError
 from armybuilder.resources import bundled_catalogs
 
 FEWEST_NAMES = 3  # that tell a game by themselves
@@ -161,6 +161,8 @@ def by_faction(outline: Outline, search: FactionSearch, file: str) -> FoundCatal
             try:
                 candidates.append(search.opened(faction.reference))
             except InputError as error:
+                if error.problems[0].rule == NOT_FETCHED:
+                    raise  # It may be the one that fits best.
                 errors[faction] = error
         found = _best(outline, candidates, min(len(outline.units), 1), file)
         for faction, cause in errors.items():

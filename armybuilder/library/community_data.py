@@ -52,7 +52,12 @@ class CommunityData:
         from armybuilder.library.installed.data import InstalledData
 
         if (game, version) not in self._installed:
-            self._installed[game, version] = InstalledData(game, version)
+            kind = InstalledData
+            if game.is_published(version):
+                from armybuilder.library.installed.published import PublishedData
+
+                kind = PublishedData
+            self._installed[game, version] = kind(game, version)
         return self._installed[game, version]
 
     def file_of_faction(self, reference: str) -> str:

@@ -64,6 +64,9 @@ class Report:
     covers: str = field(default="", compare=False)
 
 
+NOT_FETCHED = "not-fetched"  # the rule of a game's part that a site has, and the browser lacks
+
+
 class InputError(Exception):
     """A file or a request cannot be read. `problems` holds every cause that was found."""
 

@@ -76,7 +76,7 @@ def installed_games() -> list[InstalledGame]:
 def installed_game(name: str) -> InstalledGame:
     from armybuilder.library.installed.versions import newest_first
 
-    game = _installed(name)
+    game = store.require_game(name)
     versions = tuple(newest_first(game))
     others = tuple(version.name for version in versions if version.name != game.current)
     return InstalledGame(game.name, game.source, game.current, others, versions)
@@ -101,14 +101,14 @@ def faction_groups(name: str) -> dict[str, list[str]]:
     """The current factions under "", and then the others under their headings."""
     from armybuilder.library.installed.faction_order import grouped_factions
 
-    return grouped_factions(_installed(name))
+    return grouped_factions(store.require_game(name))
 
 
 def unpinned_lists(name: str, paths: Iterable[Path]) -> list[Path]:
     """Those of these files that are lists of that game, and follow its current version."""
     from armybuilder.library.installed.unpinned import follows_current
 
-    game = _installed(name)
+    game = store.require_game(name)
     return [path for path in paths if follows_current(path, game)]
 
 
@@ -153,7 +153,7 @@ def update_game(
     """Fetches the latest version from where the game came. Older versions stay."""
     from armybuilder.library.installed.sources import downloaded, fetch
 
-    game = _installed(name)
+    game = store.require_game(name)
     if may_read_files:
         fetched = fetch(game.source, game.moving_ref, progress)
     elif is_repository(game.source) or game.source.startswith("http"):
@@ -177,13 +177,6 @@ def remove_game(name: str, version: str = "") -> str:
     return remove(name, version)
 
 
-def _installed(name: str) -> store.Game:
-    game = store.find_game(name)
-    if game is None:
-        raise store.not_installed(name)
-    return game
-
-
 def _install(
     fetched: FetchedGame, name: str, progress: Progress, may_go_back: bool = True
 ) -> GameChange:
@@ -196,7 +189,8 @@ def _compiled(done: Installation, progress: Progress) -> GameChange:
     from armybuilder.library.installed.data import InstalledData
     from armybuilder.library.installed.versions import newest_first
 
-    InstalledData(done.game, done.version).make_packs(progress)
+    if not done.game.is_published(done.version):
+        InstalledData(done.game, done.version).make_packs(progress)
     return GameChange(
         done.game.name,
         done.before,

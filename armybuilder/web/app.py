@@ -15,6 +15,7 @@ from typing import NamedTuple
 from armybuilder.model.report import InputError
 from armybuilder.render.printouts.html import FACES, font_bytes, styles, template_file
 from armybuilder.web import (
+    backup_pages,
     event_pages,
     folder_pages,
     home_pages,
@@ -52,6 +53,7 @@ _ON_FOLDER: list[tuple[str, str, Callable[[ServedFolder, Request], Response]]] =
     ("GET", "/lists/{file}", list_pages.show_list),
     ("POST", "/lists/{file}", list_pages.edit_list),
     ("GET", "/row", list_pages.list_row),
+    ("GET", "/report", list_pages.list_report),
     ("GET", "/part", list_pages.list_part),
     ("GET", "/export", list_pages.export_list),
     ("GET", "/link", link_pages.link_part),
@@ -61,6 +63,11 @@ _ON_FOLDER: list[tuple[str, str, Callable[[ServedFolder, Request], Response]]] =
     ("GET", "/play.js", play_pages.worker_script),
     ("GET", "/opponent", opponent_pages.opponent_form),
     ("POST", "/opponent", opponent_pages.import_opponent),
+]
+_ON_THE_SITE: list[tuple[str, str, Callable[[ServedFolder, Request], Response]]] = [
+    ("GET", "/backup", backup_pages.backup_form),
+    ("POST", "/backup", backup_pages.restore_backup),
+    ("GET", "/backup.zip", backup_pages.backup_file),
 ]
 _ON_JOBS: list[tuple[str, str, Callable[[Jobs, Request], Response]]] = [
     ("POST", "/jobs", job_pages.start_job),
@@ -99,8 +106,9 @@ class WebApp:
         self.folder = ServedFolder(root, is_site=is_site)
         self.jobs = Jobs(self.folder)
         self.repeats = Repeats()
+        on_folder = [*_ON_FOLDER, *(_ON_THE_SITE if is_site else ())]
         self._routes = [
-            *(Route(m, _pattern(path), partial(do, self.folder)) for m, path, do in _ON_FOLDER),
+            *(Route(m, _pattern(path), partial(do, self.folder)) for m, path, do in on_folder),
             *(Route(m, _pattern(path), partial(do, self.jobs)) for m, path, do in _ON_JOBS),
             Route("GET", _pattern("/assets/{name}"), asset),
         ]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 
-from armybuilder.session import games
+from armybuilder.session import games, site_games
 from armybuilder.session.events import check_uploaded_event
 from armybuilder.session.session import Session
 from armybuilder.web.help_words import lead_in
@@ -37,6 +37,12 @@ def install_game(jobs: Jobs, request: Request, job: Job) -> Mapping[str, object]
     moving = [p.relative_to(folder).as_posix() for p in games.unpinned_lists(change.name, paths)]
     title = games.installed_titles().get(change.name, change.name)
     return {"game": change, "title": title, "moving": moving}
+
+
+def keep_game(jobs: Jobs, request: Request, job: Job) -> Mapping[str, object]:
+    name = request.text("game")
+    site_games.fetch_whole_game(name, job.report)
+    return {"kept": games.installed_titles()[name]}
 
 
 def check_event(jobs: Jobs, request: Request, job: Job) -> Mapping[str, object]:

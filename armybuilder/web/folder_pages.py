@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from armybuilder.model.report import InputError
-from armybuilder.session import catalogs, games
+from armybuilder.session import catalogs, games, site_games
 from armybuilder.session.editor import edits, new_lists
 from armybuilder.session.editor.open_list import OpenList
 from armybuilder.session.output_files import write_output
@@ -108,6 +108,8 @@ def games_page(folder: ServedFolder, request: Request) -> Response:
         damaged=[name for name in games.installed_names() if name not in titles],
         known=games.games_to_install(),
         most=UPLOAD_MB,
+        is_site=folder.is_site,
+        published={name: site_games.published_versions(name) for name in titles},
     )
 
 

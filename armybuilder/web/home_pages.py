@@ -9,7 +9,7 @@ from urllib.parse import urlencode
 
 from armybuilder.model.names import fold
 from armybuilder.model.report import InputError
-from armybuilder.session import list_folder, stored_lists
+from armybuilder.session import backups, list_folder, stored_lists
 from armybuilder.web.folder_pages import games_of
 from armybuilder.web.http import Request, Response, cause_of, list_url, page, redirect
 from armybuilder.web.served_folder import ServedFolder
@@ -54,6 +54,7 @@ def home(folder: ServedFolder, request: Request) -> Response:
     return page(
         "home",
         folder=folder.path.name,
+        backup=backups.backup_state(folder.path) if folder.is_site else None,
         rows=sorted(rows, key=_ORDERS[order]),
         orders=_ORDERS,
         order=order,

@@ -63,6 +63,11 @@ _ON_A_LIST: dict[str, tuple[str, Callable[[ServedList, Request], Work]]] = {
     "upgrade": ("Move to the current data", _upgrade),
     "pdf": ("Print", _pdf),
 }
+_ON_THE_FOLDER = {
+    "install": ("Install a game", folder_jobs.install_game),
+    "keep": ("Keep a game on this device", folder_jobs.keep_game),
+    "event": ("Check an event", folder_jobs.check_event),
+}
 
 
 def start_job(jobs: Jobs, request: Request) -> Response:
@@ -74,10 +79,9 @@ def start_job(jobs: Jobs, request: Request) -> Response:
         with jobs.folder.using(request.text("file")) as served:
             job = Job(title, served.file, served.revision)
             jobs.start(job, prepare(served, request))
-    elif kind == "install":
-        job = jobs.start(Job("Install a game"), partial(folder_jobs.install_game, jobs, request))
-    elif kind == "event":
-        job = jobs.start(Job("Check an event"), partial(folder_jobs.check_event, jobs, request))
+    elif kind in _ON_THE_FOLDER:
+        title, work = _ON_THE_FOLDER[kind]
+        job = jobs.start(Job(title), partial(work, jobs, request))
     else:
         raise InputError.of(f'there is no work "{kind}"', "not-found")
     asked = {key: texts for key, texts in request.values.items() if key != TICKET}

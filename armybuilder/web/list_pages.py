@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import json
+import os
 from collections.abc import Mapping
 from functools import partial
 from urllib.parse import parse_qs
 
 from armybuilder.model.report import InputError
 from armybuilder.render.printouts.play import play_page, play_policy
+from armybuilder.render.report_json import checked_json
 from armybuilder.render.summary import summarise
 from armybuilder.session import exports
 from armybuilder.session.checks import check_list, read_stored_list
@@ -152,7 +155,16 @@ def list_row(folder: ServedFolder, request: Request) -> Response:
     except InputError as error:
         return page("row", file=file, summary=None, fault=cause_of(error, str(folder.path)))
     summary = summarise(checked)
-    return page("row", file=file, summary=summary, accent=summary.accent)
+    return page("row", file=file, summary=summary, accent=summary.accent)._replace(may_be_kept=True)
+
+
+def list_report(folder: ServedFolder, request: Request) -> Response:
+    """As `check --json` gives it in the list's folder."""
+    path = list_path(folder.path, request.text("file"))
+    checked = check_list(read_stored_list(folder.session.refreshed(), path), hints=True)
+    text = json.dumps({"lists": [checked_json(checked)]}, indent=2)
+    in_folder = text.replace(json.dumps(f"{folder.path}{os.sep}")[:-1], '"')
+    return Response(in_folder, kind="application/json", download=f"{path.stem}-report.json")
 
 
 def _mend_part(served: ServedList, request: Request) -> Response:

@@ -44,7 +44,7 @@ def show_play(folder: ServedFolder, request: Request) -> Response:
         fault=fault,
     )
     policy = play_policy(is_served=True)
-    return Response(play_page(checked, opponent, served), policy=policy, may_be_kept=True)
+    return Response(play_page(checked, opponent, served), policy=policy, may_be_kept=not fault)
 
 
 def worker_script(folder: ServedFolder, request: Request) -> Response:

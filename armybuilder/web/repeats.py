@@ -31,6 +31,11 @@ class Repeats:
         self._lock = Lock()
         self._answers: dict[bytes, _FirstAnswer] = {}
 
+    def forget(self) -> None:
+        """For answers whose work has been taken back."""
+        with self._lock:
+            self._answers.clear()
+
     def once(self, route: str, answer: Callable[[Request], Response], request: Request) -> Response:
         """An answer that raises is not kept, so the same form can be tried again."""
         if not request.text(TICKET):

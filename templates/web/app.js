@@ -126,9 +126,10 @@ function show(page, address, sent) {
   if (sent?.isAccepted) toast(""); // An earlier refusal no longer holds.
   old.replaceWith(fresh);
   document.title = page.title;
+  const hasMoved = here !== host.addressOf(location); // The browser has gone there already, as by Back.
   here = address;
   const leavesSharedList = SHARED_LIST.test(location.hash) && !byId("shared");
-  if (address !== host.addressOf(location) || leavesSharedList) history[isSameView ? "replaceState" : "pushState"](null, "", host.linkTo(address));
+  if (address !== host.addressOf(location) || leavesSharedList) history[isSameView || hasMoved ? "replaceState" : "pushState"](null, "", host.linkTo(address));
   start();
   if (byId("search")) search();
   byId("army")?.scrollTo(0, scrolls.army);
@@ -142,7 +143,7 @@ function show(page, address, sent) {
   else if (isSameView && next?.matches(":focus-visible")) next.scrollIntoView({ block: "nearest" });
 }
 
-async function visit(address, request = {}, sent = null) {
+async function visit(address, request = {}, sent = null, anchor = "") {
   document.body.setAttribute("aria-busy", "true");
   try {
     const answer = await host.ask(address, { ...request, headers: { "X-In-Place": "1" } });
@@ -150,7 +151,7 @@ async function visit(address, request = {}, sent = null) {
     const trouble = page.querySelector("#refusal") ?? (request.method && !answer.ok && !page.querySelector("form") && page.querySelector(".trouble"));
     if (trouble) return toast(trouble.textContent, true);
     const to = answer.headers.get("X-Address") ?? (answer.ok ? host.addressOf(new URL(answer.url)) : here);
-    if (!page.getElementById("page")) return location.assign(host.linkTo(to)); // It stands alone.
+    if (!page.getElementById("page")) return location[here ? "assign" : "replace"](host.linkTo(to, true) + (anchor && `#${anchor}`)); // It stands alone.
     show(page, to, sent && { ...sent, isAccepted: answer.ok });
   } catch {
     toast("armybuilder does not answer. Is it still running?", true);
@@ -179,7 +180,7 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (submitter?.formMethod === "get") {
     const address = `${submitter.getAttribute("formaction")}?${new URLSearchParams(new FormData(form))}`;
-    return void window.open(host.linkTo(address), "_blank");
+    return void window.open(host.linkTo(address, true), "_blank");
   }
   const control = submitter ?? form.querySelector("[data-submit]");
   const tap = control?.id ? `${control.id} ${submitter ? "" : control.value}` : (control ?? event);

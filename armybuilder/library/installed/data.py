@@ -109,9 +109,16 @@ class InstalledData:
 
     def packs_of(self, file: str) -> list[Path]:
         """All that one catalogue opens from, for copying it without the rest of its game."""
-        self.catalog(self._folder / file)
-        _, _, members = self._read(f"{file}.family")
+        if self._packed_family(file) is None:
+            self._pack_family(file)
+        if (family := self._read(f"{file}.family")) is None:
+            raise InputError.of("its packs cannot be written", "bad-file", str(self._packs_folder))
+        _, _, members = family
         return [self._packs_folder / name for name in (f"{file}.family", *dict(members))]
+
+    @property
+    def names_pack(self) -> Path:
+        return self._packs_folder / _NAMES
 
     @once
     def _origin(self) -> Origin:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from armybuilder.library.installed.published import notes_of
 from armybuilder.library.installed.store import Game, short_names
 from armybuilder.library.supplements import any_game_factions, supplement_of
 from armybuilder.model.names import fold
@@ -18,6 +19,8 @@ _SYSTEM_ID = re.compile(rb"""gameSystemId"?\s*[=:]\s*["']([^"']*)""")
 
 def grouped_factions(game: Game) -> dict[str, list[str]]:
     """By heading. A sub-army is named after another faction, as in "Moths - Night Watch"."""
+    if game.is_published(game.current):
+        return notes_of(game, game.current)["factions"]
     members = game.members(game.current)
     supplements = [supplement_of(member.id) for member in members if member.kind == "system"]
     specs = [any_game_factions(), *(spec.get("factions", {}) for spec in supplements if spec)]

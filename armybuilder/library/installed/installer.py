@@ -107,19 +107,6 @@ def _write_index(folder: Path, index: VersionIndex) -> None:
     write_file(folder / store.INDEX, json.dumps(stated, indent=1).encode())
 
 
-def _write_game(game: Game) -> None:
-    stated = {
-        "format": FORMAT,
-        "source": game.source,
-        "ref": game.ref,
-        "current": game.current,
-        "aliases": game.aliases,
-        "separate": game.is_separate,
-        "origins": dict(game.origins),
-    }
-    write_file(game.folder / store.GAME, json.dumps(stated, indent=1).encode())
-
-
 def _stored_index(game: Game, version: str) -> VersionIndex | None:
     with suppress(InputError):
         return game.contents(version)
@@ -202,21 +189,19 @@ def install(
         )
         if may_go_back or not goes_back:
             game = game._replace(source=fetched.source, ref=fetched.ref, current=version)
-        _write_game(game)
+        store.write_game(game)
     return Installation(game, before, unread, version, goes_back, differs_from, repaired)
 
 
 def make_current(name: str, version: str, progress: Progress, *, may_go_back: bool) -> Installation:
     """Of the versions that are installed. Updates still come from where they did."""
     with _own_store(progress):
-        game = store.find_game(name)
-        if game is None:
-            raise store.not_installed(name)
+        game = store.require_game(name)
         game.members(version)  # it must be there, and readable
         before, goes_back = game.current, is_older(game, version, game.current)
         if may_go_back or not goes_back:
             game = game._replace(current=version)
-            _write_game(game)
+            store.write_game(game)
     return Installation(game, before, [], version, goes_back)
 
 

@@ -19,7 +19,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
-from armybuilder.files.disk import read_text
+from armybuilder.files.disk import read_text, write_file
+from armybuilder.files.source import FORMAT
 from armybuilder.library.installed.well_known import WELL_KNOWN, is_repository
 from armybuilder.model.help import Action, Help
 from armybuilder.model.names import did_you_mean, fold, join_words, slug
@@ -27,6 +28,7 @@ from armybuilder.model.report import InputError
 
 T = TypeVar("T")
 INDEX, GAME = "index.json", "game.json"
+SITE = "this site"  # the origin of a version that a site has published
 SAFE_NAME = re.compile(r"[A-Za-z0-9][\w.-]{0,99}", re.ASCII)
 MOST_CHOICES, FEW_CHOICES = 12, 3  # of a longer list of factions, a message shows a few
 
@@ -89,6 +91,9 @@ class Game(NamedTuple):
         )
         return "" if is_commit else self.ref
 
+    def is_published(self, version: str) -> bool:
+        return (version, SITE) in self.origins
+
     def members(self, version: str) -> list[InstalledFile]:
         return self.contents(version).members
 
@@ -139,6 +144,19 @@ def _stored(path: Path, read: Callable[[Any], T]) -> T:
         ) from None
 
 
+def write_game(game: Game) -> None:
+    stated = {
+        "format": FORMAT,
+        "source": game.source,
+        "ref": game.ref,
+        "current": game.current,
+        "aliases": game.aliases,
+        "separate": game.is_separate,
+        "origins": dict(game.origins),
+    }
+    write_file(game.folder / GAME, json.dumps(stated, indent=1).encode())
+
+
 def game_names() -> list[str]:
     paths = (home() / "games").glob(f"*/{GAME}")
     return sorted(path.parent.name for path in paths if SAFE_NAME.fullmatch(path.parent.name))
@@ -178,6 +196,12 @@ def faction_title(reference: str) -> str:
     """An installed GAME/FACTION as a player would say it. Any other reference stays as it is."""
     name, _, faction = reference.partition("/")
     return f"{faction} of {title_of(name)}" if faction and own_name(name) else reference
+
+
+def require_game(name: str) -> Game:
+    if game := find_game(name):
+        return game
+    raise not_installed(name)
 
 
 def sound_games() -> list[Game]:

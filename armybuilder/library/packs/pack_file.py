@@ -20,10 +20,14 @@ _PACKAGE = Path(__file__).parents[2]
 _COMPILER = ("catalog/battlescribe", "library/packs", "model")
 
 
+def compiler_files() -> list[Path]:
+    return sorted(path for part in _COMPILER for path in (_PACKAGE / part).glob("*.py"))
+
+
 def _release() -> int:
     """A checksum of the code that makes packs, so that nobody must remember to raise a number."""
     checksum = 0
-    for path in sorted(path for part in _COMPILER for path in (_PACKAGE / part).glob("*.py")):
+    for path in compiler_files():
         checksum = zlib.crc32(path.read_bytes(), checksum)
     return checksum
 
@@ -50,8 +54,21 @@ def packed(value: object, origin: Origin) -> bytes:
         for start in range(0, len(records), RECORDS_IN_BLOCK)
     ]
     sizes = json.dumps(list(map(len, blocks))).encode()
-    body = b"\n".join([origin.stamp, sizes, b"".join(blocks)])
+    return _with_checksum(b"\n".join([origin.stamp, sizes, b"".join(blocks)]))
+
+
+def _with_checksum(body: bytes) -> bytes:
     return b"%08x" % zlib.crc32(body) + body
+
+
+def without_data_files(pack: bytes) -> bytes:
+    """The same pack, for a store that has only the index of its version."""
+    stamp, _, rest = pack[8:].partition(b"\n")
+    return _with_checksum(b"%s \n%s" % (stamp.rpartition(b" ")[0], rest))
+
+
+def is_sound(pack: bytes, origin: Origin) -> bool:
+    return pack.startswith(b"%08x" % zlib.crc32(memoryview(pack)[8:]) + origin.stamp)
 
 
 def read_pack(path: Path, origin: Origin, data_file: str) -> Any:
@@ -60,7 +77,7 @@ def read_pack(path: Path, origin: Origin, data_file: str) -> Any:
         data = path.read_bytes()
     except OSError:
         return None
-    if not data.startswith(b"%08x" % zlib.crc32(memoryview(data)[8:]) + origin.stamp):
+    if not is_sound(data, origin):
         return None
     _, sizes, packed_blocks = data.split(b"\n", 2)
     ends = list(accumulate(json.loads(sizes), initial=0))

@@ -3,10 +3,22 @@
 from __future__ import annotations
 
 import random
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from threading import Event, Thread
 from typing import Any, NamedTuple
 
 from armybuilder.model.report import InputError
+from armybuilder.solve.exact import highs_in_browser
+from armybuilder.solve.exact.matrix import (
+    CUT_SHORT,
+    INFEASIBLE,
+    OPTIMAL,
+    HighsAnswer,
+    Matrix,
+    matrix_of,
+)
 from armybuilder.solve.exact.program import Program, Sum
 from armybuilder.solve.proposals import Clock, OutOfTimeError
 
@@ -37,49 +49,60 @@ def minimise(
     if seed is not None:  # which of several best solutions comes out depends on the order
         random.Random(seed).shuffle(free)
     clock.tick()
-    import highspy
-
-    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
     options = {
         "output_flag": False,
         "mip_rel_gap": 0.0,
         "time_limit": max(clock.left, 0.01),
-        "threads": 1,
         "mip_max_nodes": MOST_NODES,
+        **({"mip_max_improving_sols": 2} if roughly else {}),
     }
-    for name, value in {**options, **({"mip_max_improving_sols": 2} if roughly else {})}.items():
+    status, found = _solved(matrix_of(program, free, objective), options, clock)
+    if status in INFEASIBLE:
+        return None
+    if found is None:
+        if status in CUT_SHORT:
+            raise OutOfTimeError
+        raise InputError.of(f"the solver failed, with HiGHS's status {status}", "solver")
+    values = list(program.low)
+    for variable, value in zip(free, found, strict=True):
+        values[variable] = round(value)
+    return Solution(values, status == OPTIMAL)
+
+
+def _solved(matrix: Matrix, options: Mapping[str, object], clock: Clock) -> HighsAnswer:
+    if sys.platform == "emscripten":
+        with _between_steps(clock) as must_stop:
+            return highs_in_browser.solve(matrix, options, must_stop)
+    import highspy
+
+    highs: Any = highspy.Highs()  # type: ignore[no-untyped-call]
+    for name, value in {**options, "threads": 1}.items():
         highs.setOptionValue(name, value)
-    highs.passModel(_model(highspy, program, free, objective))
+    highs.passModel(_model(highspy, matrix))
     if clock.is_watched:
         _run_in_thread(highs, clock)
     else:
-        _run_here(highs, clock)
-    status, statuses = highs.getModelStatus(), highspy.HighsModelStatus
-    if status in (statuses.kInfeasible, statuses.kUnboundedOrInfeasible):  # all is bounded
-        return None
-    if highs.getInfo().primal_solution_status != highspy.kSolutionStatusFeasible:
-        if status in (statuses.kTimeLimit, statuses.kInterrupt, statuses.kSolutionLimit):
-            raise OutOfTimeError
-        raise InputError.of(f"the solver failed: {highs.modelStatusToString(status)}", "solver")
-    values = list(program.low)
-    for variable, value in zip(free, highs.getSolution().col_value, strict=True):
-        values[variable] = round(value)
-    return Solution(values, status == highspy.HighsModelStatus.kOptimal)
+        with _between_steps(clock) as must_stop:
+            highs.cbMipInterrupt.subscribe(lambda event: event.interrupt(must_stop()))
+            highs.run()
+    is_found = highs.getInfo().primal_solution_status == highspy.kSolutionStatusFeasible
+    values = highs.getSolution().col_value if is_found else None
+    return HighsAnswer(int(highs.getModelStatus()), values)
 
 
-def _run_here(highs: Any, clock: Clock) -> None:
-    """Progress is shown, and a stop is seen, only when HiGHS calls back between its steps."""
+@contextmanager
+def _between_steps(clock: Clock) -> Iterator[Callable[[], bool]]:
+    """Without a thread, progress is shown and a stop is seen only when HiGHS calls back."""
     raised: list[Exception] = []
 
-    def between_steps(event: Any) -> None:
+    def must_stop() -> bool:
         try:
             clock.show()
         except Exception as error:  # It must not pass through HiGHS, so it is raised afterwards.
             raised.append(error)
-        event.interrupt(bool(raised) or clock.left < 0)
+        return bool(raised) or clock.left < 0
 
-    highs.cbMipInterrupt.subscribe(between_steps)
-    highs.run()
+    yield must_stop
     if raised:
         raise raised[0]
 
@@ -106,22 +129,14 @@ def _run_in_thread(highs: Any, clock: Clock) -> None:
         is_done.wait(0.3)
 
 
-def _model(highspy: Any, program: Program, free: list[int], objective: Sum) -> Any:
-    column = {variable: place for place, variable in enumerate(free)}
-    rows, costs = program.open_rows(), objective.scaled().terms
+def _model(highspy: Any, matrix: Matrix) -> Any:
     model = highspy.HighsLp()
-    model.num_col_, model.num_row_ = len(free), len(rows)
-    model.col_cost_ = [float(costs.get(variable, 0)) for variable in free]
-    model.col_lower_ = [float(program.low[variable]) for variable in free]
-    model.col_upper_ = [float(program.high[variable]) for variable in free]
-    model.integrality_ = [highspy.HighsVarType.kInteger] * len(free)
-    model.row_lower_ = [-highspy.kHighsInf] * len(rows)
-    model.row_upper_ = [float(bound) for _, bound in rows]
-    starts = [0]
-    for terms, _ in rows:
-        starts.append(starts[-1] + len(terms))
+    model.num_col_, model.num_row_ = len(matrix.costs), len(matrix.bounds)
+    model.col_cost_, model.col_lower_, model.col_upper_ = matrix.costs, matrix.low, matrix.high
+    model.integrality_ = [highspy.HighsVarType.kInteger] * len(matrix.costs)
+    model.row_lower_, model.row_upper_ = [-highspy.kHighsInf] * len(matrix.bounds), matrix.bounds
     model.a_matrix_.format_ = highspy.MatrixFormat.kRowwise
-    model.a_matrix_.start_ = starts
-    model.a_matrix_.index_ = [column[variable] for terms, _ in rows for variable, _ in terms]
-    model.a_matrix_.value_ = [float(factor) for terms, _ in rows for _, factor in terms]
+    model.a_matrix_.start_ = matrix.starts
+    model.a_matrix_.index_ = matrix.columns
+    model.a_matrix_.value_ = matrix.factors
     return model

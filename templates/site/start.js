@@ -1,0 +1,60 @@
+// Starts the builder on the site. What has been kept shows at once, and Python's answer follows.
+
+async function download(address) {
+  const answer = await ask(address, { headers: {} });
+  if (!answer.ok) return toast(parsed(await answer.text()).querySelector(".trouble, #refusal").textContent, true);
+  const name = decodeURIComponent(answer.headers.get("X-Download")) || decodeURIComponent(address.split("/").pop());
+  const href = URL.createObjectURL(await answer.blob());
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  if (address === "/backup.zip") byId("reminder")?.remove();
+}
+
+async function goTo(route) {
+  const [address, anchor] = route.split("#");
+  await visit(address, {}, null, anchor);
+  if (anchor) byId(anchor)?.scrollIntoView();
+}
+
+// A real navigation would end the worker, and Python with it.
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[data-route]");
+  if (!link || event.defaultPrevented) return;
+  const isDownload = link.hasAttribute("download");
+  if (!isDownload && (link.target || event.ctrlKey || event.metaKey || event.shiftKey)) return;
+  event.preventDefault();
+  lastTap = null; // As on a new page, the second half of a double tap is dropped.
+  inTurn(() => (isDownload ? download(link.dataset.route) : goTo(link.dataset.route)));
+});
+
+async function showKept(address) {
+  const file = address.match(/^\/lists\/([^?]*)/)?.[1];
+  const kept = await keptAnswer(file ? `/row?file=${file}` : "/");
+  byId("first-visit").hidden = Boolean(kept || navigator.serviceWorker?.controller);
+  if (kept && address === "/") show(parsed(textOf(kept)), "/");
+  else if (kept?.isFresh && file) {
+    Object.assign(byId("opening"), { innerHTML: textOf(kept), hidden: false });
+    paint(byId("opening"));
+  }
+}
+
+// It is registered late, so that the first visit does not fetch everything twice.
+async function keepForOffline() {
+  if (!navigator.serviceWorker) return toast("This site is not on HTTPS, so it will not open without a network.", true);
+  const isUpdate = Boolean(navigator.serviceWorker.controller);
+  navigator.serviceWorker.oncontrollerchange = () => toast(isUpdate ? "The site has a new release. Reload to start it." : "It now works with no network.");
+  await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
+}
+
+const opened = addressOf(location);
+if (openSharedLink()) inTurn(() => byId("opening") && visit("/")); // A link that is refused leaves no page.
+else {
+  here = "";
+  inTurn(async () => {
+    await showKept(opened);
+    // What the player has tapped meanwhile takes the place of the page that they opened.
+    await python.ready;
+    if (waiting === 1) await visit(opened);
+  });
+}
+python.ready.then(keepForOffline).catch(() => {});
