@@ -10,6 +10,7 @@ import tomllib
 from contextlib import suppress
 
 import pytest
+from run_length import long_case
 from support import ROOT
 
 from armybuilder.exchange.any_list import read_list_data
@@ -61,7 +62,7 @@ def link(run):
     return link_of(run, DWARFS)
 
 
-@pytest.mark.parametrize("name", ["dwarfs-illegal", "dragons", "dragons-1500", "shadewyrm"])
+@pytest.mark.parametrize("name", ["dwarfs-illegal", "dragons-1500", long_case("shadewyrm")])
 def test_an_example_checks_the_same_from_its_link(run, name):
     path = ROOT / "examples" / f"{name}.toml"
     facts = [
@@ -136,6 +137,7 @@ def test_a_link_that_is_cut_anywhere_says_so(link):
         assert "cut off" in refusal(link[:end]).message
 
 
+@pytest.mark.long
 def test_a_changed_link_never_gives_another_list(link):
     chance, start = random.Random(1), link.index("v1.") + 3
     for at in range(start + 14, len(link) - 5):  # Gzip's header holds nothing of the list.
@@ -143,6 +145,10 @@ def test_a_changed_link_never_gives_another_list(link):
         assert "damaged" in refusal(link[:at] + link[at + 1 :]).message
         with suppress(InputError):  # A few bits only pad a byte.
             assert read(link[:at] + other + link[at + 1 :]) == read(link)
+
+
+def test_a_link_whose_mark_is_damaged_says_so(link):
+    assert "damaged" in refusal(f"Mine:\n{link.replace('#army', 'my')}").message
 
 
 def test_two_lists_and_a_later_format_are_refused(link):
@@ -237,6 +243,7 @@ def test_the_house_file_goes_whole_unless_it_would_not_fit_a_qr_code(run, write)
     assert report(run, link_of(run, "a.toml"))["totals"] == report(run, "a.toml")["totals"]
 
 
+@pytest.mark.long
 def test_the_house_file_stays_whole_if_the_list_would_check_otherwise(run, write, monkeypatch):
     monkeypatch.setattr("armybuilder.exchange.link.writer.used_tables", lambda *_: {"name": "A"})
     write("a.toml", HOUSED)

@@ -48,7 +48,7 @@ def main(samples, step):
     tally = Counter()
     for name, army, library in lists(samples, step):
         checked = check_army(army)
-        for form in ("app", "wtc", "wtc-compact", "short", "text"):
+        for form in ("app", "wtc", "wtc-compact", "short", "text", "link"):
             export = FORMS[form].write(checked)
             text, warnings = export.text, export.warnings
             back = check_army(read_list_data(text.encode(), "pasted", library))

@@ -19,7 +19,6 @@ spoiling.py $samples 9
 round_trips.py $samples 9
 printouts.py $samples $cases/community.toml 4
 wounds.py $samples 15
-links.py $samples 30
 rosters.py $samples
 offers.py $samples
 conformance.py $samples/spec

@@ -28,6 +28,7 @@ _FRAGMENT = re.compile(
     rf"{_MARK}(?P<version>[0-9]*+){_BREAK}"
     rf"(?:\.(?P<packed>[A-Za-z0-9_{_FILLER}-]*+)\.{_BREAK}{_BREAK.join('end')})?"
 )
+_PACKED_START = ".H4sIAAAA"  # gzip's header, which tells a link whose mark is damaged
 _ADDRESS = re.compile(r"https?:[/\\]\S*+")
 
 
@@ -45,7 +46,7 @@ def has_fragment(text: str) -> bool:
 
 def has_link(text: str) -> bool:
     """An address by itself counts too, since it may be a link that has lost its list."""
-    return has_fragment(text) or bool(_ADDRESS.fullmatch(text.strip()))
+    return has_fragment(text) or _PACKED_START in text or bool(_ADDRESS.fullmatch(text.strip()))
 
 
 def without_links(text: str) -> str:
@@ -56,6 +57,8 @@ def without_links(text: str) -> str:
 def json_in(text: str) -> str:
     """What the text's one link holds. The same link may stand there twice, as in a reply."""
     found = set(map(_packed, _FRAGMENT.finditer(text)))
+    if not found and _PACKED_START in text:
+        raise _damaged()
     if not found:
         message = "this address holds no list, and nothing is fetched; it may have been cut off"
         raise InputError.of(message, BAD_LINK)
@@ -78,17 +81,20 @@ def _packed(link: re.Match[str]) -> str:
 
 
 def _unpacked(packed: str) -> str:
-    damaged = InputError.of("the link is damaged; ask for it again", BAD_LINK)
     stream = zlib.decompressobj(_GZIP)
     try:
         data = stream.decompress(urlsafe_b64decode(f"{packed}=="), LARGEST_TEXT + 1)
         if len(data) > LARGEST_TEXT:
             raise _too_large()
         if not stream.eof or stream.unused_data or not data.startswith(b"{"):
-            raise damaged
+            raise _damaged()
         return data.decode()
     except (ValueError, zlib.error):
-        raise damaged from None
+        raise _damaged() from None
+
+
+def _damaged() -> InputError:
+    return InputError.of("the link is damaged; ask for it again", BAD_LINK)
 
 
 def _too_large() -> InputError:
