@@ -37,10 +37,14 @@ class Finding(NamedTuple):
 
 def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | None:
     """None when the rule does not apply to this holder, or passes and that is not wanted."""
+    # Most rules pass, so the test usually comes first. But a rule for each pick often applies to
+    # just one of them, such as the general, and its test may look at all the others.
+    if rule.each and _applies(rule, holder) is False:
+        return None
     passed = holds(rule.test, holder)
     if passed and not passed_too:
         return None
-    applies = True if rule.when is None else holds(rule.when, holder)
+    applies = _applies(rule, holder)
     if applies is False or (not passed and _is_exempt(rule, holder)):
         return None
     if passed is False and waits_for_limit(rule, holder):
@@ -48,6 +52,10 @@ def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | Non
     if not passed and (applies is None or holder.doubts):
         passed = None  # It is not certain that the rule applies, or that its figures are right.
     return Finding(rule, holder, passed)
+
+
+def _applies(rule: Rule, holder: Node) -> bool | None:
+    return True if rule.when is None else holds(rule.when, holder)
 
 
 def _is_exempt(rule: Rule, holder: Node) -> bool:

@@ -5,8 +5,9 @@ from __future__ import annotations
 import re
 
 from armybuilder.engine.modifiers import unchosen_pick
-from armybuilder.engine.profiles import profiles_of
+from armybuilder.engine.profiles import may_be_renamed, some_profiles_of
 from armybuilder.engine.roster import Node, PickInspector, PickNode
+from armybuilder.model.entries import Cell, Info
 from armybuilder.model.names import fold
 from armybuilder.model.numbers import UNKNOWN, Amount, between, edges, parse
 from armybuilder.model.rules import Filter
@@ -18,8 +19,12 @@ _NO_FIGURE = ("", "-", "–", "—", "n/a")
 
 def _figures(node: Node, stat: str) -> list[Amount]:
     """The stat in each of a pick's own profiles. What is no plain number, as D6, is unknown."""
-    cells = (cell for profile in profiles_of(node) for cell in profile.cells)
-    texts = ((cell.value or "").strip() for cell in cells if fold(cell.stat.name) == fold(stat))
+
+    def cells_of(info: Info) -> list[Cell]:
+        return [cell for cell in info.cells if fold(cell.stat.name) == fold(stat)]
+
+    profiles = some_profiles_of(node, lambda info: bool(cells_of(info)))
+    texts = ((cell.value or "").strip() for profile in profiles for cell in cells_of(profile))
     matches = (_FIGURE.fullmatch(text) for text in texts if text.lower() not in _NO_FIGURE)
     figures = (match and parse(match[1]) for match in matches)
     return [UNKNOWN if figure is None else figure for figure in figures]
@@ -44,8 +49,13 @@ def profile_stat(node: Node, stat: str) -> Amount:
 
 def has_text(node: Node, name: str) -> bool:
     """Whether the pick, or any part of it, shows a profile or a rule of that name."""
+    wanted = fold(name)
+
+    def may_be_it(info: Info) -> bool:
+        return fold(info.name) == wanted or may_be_renamed(info, node)
+
     parts = (node, *node.descendants())
-    return any(fold(info.name) == fold(name) for part in parts for info in profiles_of(part))
+    return any(fold(i.name) == wanted for part in parts for i in some_profiles_of(part, may_be_it))
 
 
 def offers(node: Node, match: Filter) -> bool:

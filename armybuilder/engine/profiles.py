@@ -14,15 +14,22 @@ from armybuilder.model.rules import Field, Modifier
 
 def profiles_of(node: Node) -> list[Info]:
     """With modifiers applied, and without what is hidden."""
-    infos = (
-        node.option.info if isinstance(node, PickNode) else (*node.option.info, *node.catalog.info)
-    )
-    return _as_shown(infos, node)
+    return _as_shown(_own_infos(node), node)
 
 
-def some_profiles_of(node: PickNode, is_wanted: Callable[[Info], bool]) -> list[Info]:
+def some_profiles_of(node: Node, is_wanted: Callable[[Info], bool]) -> list[Info]:
     """Applying modifiers is dear, so each is first asked about as the data has it."""
-    return _as_shown(filter(is_wanted, node.option.info), node)
+    return _as_shown(filter(is_wanted, _own_infos(node)), node)
+
+
+def may_be_renamed(info: Info, node: Node) -> bool:
+    modifiers = (*info.modifiers, *(modifier for modifier, _ in node.roster.info_modifiers))
+    return any(modifier.field.kind in ("name", "annotation") for modifier in modifiers)
+
+
+def _own_infos(node: Node) -> Iterable[Info]:
+    own = node.option.info
+    return own if isinstance(node, PickNode) else (*own, *node.catalog.info)
 
 
 def borrowed_profiles(node: Node) -> list[Info]:

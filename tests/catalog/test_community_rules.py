@@ -1,7 +1,7 @@
 """A house file's own rules over community data."""
 
 import pytest
-from moth_fair import CATALOGUE, HEAD, catalogue, rules, said, unit
+from moth_fair import CATALOGUE, HEAD, catalogue, modifier, profile, rules, said, unit
 
 HAWK = ("Hawk Moth", "Plumes")  # 37 points
 BIG_CLOUD = ("Cloud", "5 Midge", "Lamp")  # 29 points
@@ -81,3 +81,18 @@ def test_hints_fix_and_fill_obey_it(fair, under, write):
     assert fair.run("fill", "empty.toml", "-o", "full.toml").code == 0
     assert fair.report("full.toml")["verdict"] == "legal"
     assert "Hawk" not in (fair.folder / "full.toml").read_text()
+
+
+@pytest.mark.parametrize(
+    ("change", "name", "verdict"),
+    [
+        (("set", "name", "Owl"), "Owl", "illegal"),
+        (("set", "name", "Owl"), "Lark", "legal"),
+        (("set", "hidden", "true"), "Lark", "legal"),
+        (("set", "speed", "9"), "Lark", "illegal"),
+    ],
+)
+def test_has_goes_by_a_profile_as_its_modifiers_leave_it(fair, under, change, name, verdict):
+    bat = unit("Bat", 9, profile("Lark", modifier(*change), Speed="3"))
+    fair.put(CATALOGUE, catalogue(bat, unit("Decoy", 9, profile("Owl", Speed="3"))))
+    assert under(f'each = "picks"\ncheck = "not has({name})"', "Bat")["verdict"] == verdict
