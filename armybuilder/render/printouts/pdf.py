@@ -8,6 +8,7 @@ So are datasheets, whose heights are read off pages as tall as the paper.
 from __future__ import annotations
 
 import contextlib
+import gc
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -188,6 +189,9 @@ def to_pdf(booklets: Sequence[Booklet], layout: Layout, progress: Progress | Non
         if not (strays := _stray_endings(document)):
             break
         spacing |= dict.fromkeys(strays, attempt)
+        # Laid-out boxes refer to each other, so without this both settings would be held at once.
+        del document
+        gc.collect()
         document = press.render(html.document(booklets, faces, layout, spacing, frames))
     for page in document.pages:
         for name in painted.keys() & page.anchors:
