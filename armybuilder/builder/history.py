@@ -49,6 +49,7 @@ class Revision:
         self.house_change: HouseChange | None = None  # what its edit did to the house file
         self.before = before
         self._text = text
+        self._read: ArmyList | None = None  # its text's own list, kept until the next is written
 
     def text(self, library: Library) -> str:
         from armybuilder.lists.editor import rewritten
@@ -57,14 +58,15 @@ class Revision:
         while not revisions[-1]._text and revisions[-1].before:
             revisions.append(revisions[-1].before)
         old = revisions.pop()
-        read = parse_list(old._text, old.army.file, library) if revisions else old.army
         for new in reversed(revisions):
+            read = old._read or parse_list(old._text, old.army.file, library)
             text = rewritten(old._text, read, old.army, new.army)
             read = parse_list(text, new.army.file, library)
             if list_data(resolve(read).army) != list_data(new.army):
                 message = "this edit cannot be made safely in the way that the file is laid out"
                 raise InputError.of(f"{message}; make it by hand", "bad-file", new.army.file)
-            new._text, old = text, new
+            new._text, new._read, old._read = text, read, None
+            old = new
         return self._text
 
 

@@ -12,8 +12,9 @@ from armybuilder.builder.history import Version
 from armybuilder.builder.list_tree import with_forces
 from armybuilder.builder.offers import Offer, offers_to
 from armybuilder.builder.views import PickView, pick_views
+from armybuilder.engine.modifiers import unchosen_pick
 from armybuilder.engine.resolver import resolve
-from armybuilder.engine.roster import ForceNode, Node
+from armybuilder.engine.roster import ForceNode, Node, PickNode
 from armybuilder.engine.rule_batches import quotas
 from armybuilder.model.army import Force
 from armybuilder.model.catalog import ForceType, Slot
@@ -50,19 +51,20 @@ class Menu(NamedTuple):
         if isinstance(self.parent, ForceNode):
             return list(_slots(self.parent, self.offers))
         by_option = {offer.option: offer for offer in self.offers}
-        whole = _group(self.parent, self.parent.option, by_option)
+        filled = {group for option in by_option for group in option.groups}
+        whole = _group(self.parent, self.parent.option, by_option, filled)
         held = sum(pick.count for pick in whole.chosen)
         loose = Group("Options", 0, None, held, whole.chosen, whole.offers)
         return [loose, *whole.groups] if whole.offers else list(whole.groups)
 
 
-def _group(parent: Node, group: Option, offers: dict[Option, Offer]) -> Group:
-    inner = (_group(parent, member, offers) for member in group.members if member.is_group)
+def _group(parent: Node, group: Option, offers: dict[Option, Offer], filled: set[Option]) -> Group:
+    """Inner groups are left out unless they are `filled`, with an offer at some depth."""
+    inner = tuple(_group(parent, one, offers, filled) for one in group.members if one in filled)
     least, most = count_bounds(parent, group) if group.is_group else (0, None)
     own = tuple(offers[member] for member in group.members if member in offers)
-    filled = tuple(other for other in inner if other.offers or other.groups)
     chosen = pick_views(child for child in parent.children if child.option in group.members)
-    return Group(group.name, least, most, count_held(parent, group), chosen, own, filled, group)
+    return Group(group.name, least, most, count_held(parent, group), chosen, own, inner, group)
 
 
 def _slots(force: ForceNode, offers: Sequence[Offer]) -> Iterator[Group]:
@@ -87,8 +89,22 @@ def menu_for(
     version: Version, parent: Node, *, hidden: bool = False, every_copy: bool = False
 ) -> Menu:
     """What is hidden is left out, unless it is asked for or is there already."""
-    offers = offers_to(version, parent, every_copy=every_copy)
+    closed = () if hidden else _closed_groups(parent)
+    offers = offers_to(version, parent, every_copy=every_copy, besides=closed)
     return Menu(parent, [offer for offer in offers if hidden or not offer.hidden or offer.held])
+
+
+def _closed_groups(parent: Node) -> set[Option]:
+    """A pick's hidden groups of which it holds nothing. These may have hundreds of options."""
+    held = {group for child in parent.children for group in child.option.groups}
+    closed: set[Option] = set()
+    for group in parent.option.offered if isinstance(parent, PickNode) else ():
+        is_unused = group.is_group and group not in held
+        if is_unused and (
+            not closed.isdisjoint(group.groups) or unchosen_pick(parent, group).hidden
+        ):
+            closed.add(group)
+    return closed
 
 
 def offer_of(version: Version, parent: Node, path: str, slot: str = "") -> Offer | None:

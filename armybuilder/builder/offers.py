@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -283,8 +283,10 @@ def _counts_only(match: Filter, tags: set[str]) -> bool:
     return match.op == "has" and match.tag in tags
 
 
-def offers_to(version: Version, parent: Node, *, every_copy: bool = False) -> Iterator[Offer]:
-    """The hidden ones too, in the order of the data."""
+def offers_to(
+    version: Version, parent: Node, *, every_copy: bool = False, besides: Container[Option] = ()
+) -> Iterator[Offer]:
+    """The hidden ones too, in the order of the data, `besides` those of some of a pick's groups."""
     if isinstance(parent, ForceNode):
         kind, catalog = parent.spec.type, parent.catalog
         for option, slot in catalog.placements(kind):
@@ -293,4 +295,5 @@ def offers_to(version: Version, parent: Node, *, every_copy: bool = False) -> It
             yield Offer(version, parent, option, slot, every_copy=every_copy)
     else:
         for option in parent.option.choices:
-            yield Offer(version, parent, option, None, every_copy=every_copy)
+            if not option.groups or option.groups[-1] not in besides:
+                yield Offer(version, parent, option, None, every_copy=every_copy)

@@ -9,6 +9,7 @@ from armybuilder.model.army import Force, Pick
 from armybuilder.model.catalog import Catalog, ForceType
 from armybuilder.model.entries import KeywordUse
 from armybuilder.model.lazy import kept
+from armybuilder.model.numbers import Amount
 from armybuilder.model.options import Option
 from armybuilder.model.rules import TOP_LEVEL, label_tag, slot_tag
 
@@ -140,7 +141,12 @@ class _SealedPick(_Sealed, PickNode):
 
 
 class _SealedForce(_Sealed, ForceNode):
-    pass
+    def listed_cost(self, cost: str) -> Amount:
+        """The check, the totals and the gauges all ask for this, and it can no longer change."""
+        known = self.roster.memo.force_costs
+        if (self, cost) not in known:
+            known[self, cost] = super().listed_cost(cost)
+        return known[self, cost]
 
 
 class _SealedRoster(_Sealed, Roster):

@@ -75,6 +75,7 @@ class Memo:
 
     def __init__(self) -> None:
         self.measures: dict[tuple[Query, Filter, Region], Amount] = {}
+        self.force_costs: dict[tuple[Node, str], Amount] = {}  # only once the roster is sealed
         self.members: dict[tuple[Region, bool, bool], list[PickNode]] = {}
         self.by_tag: dict[tuple[Region, bool, bool], dict[str, list[PickNode]]] = {}
         self.scans = 0  # searches for a tag so far, which tells when an index would pay
