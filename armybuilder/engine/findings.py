@@ -10,6 +10,7 @@ from armybuilder.engine.evaluator import holds, value_of
 from armybuilder.engine.no_limit import waits_for_limit
 from armybuilder.engine.roster import Node, Roster
 from armybuilder.engine.rule_batches import applications
+from armybuilder.model.lazy import kept
 from armybuilder.model.numbers import Edge, compare, edges
 from armybuilder.model.rules import (
     Comparison,
@@ -37,9 +38,8 @@ class Finding(NamedTuple):
 
 def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | None:
     """None when the rule does not apply to this holder, or passes and that is not wanted."""
-    # Most rules pass, so the test usually comes first. But a rule for each pick often applies to
-    # just one of them, such as the general, and its test may look at all the others.
-    if rule.each and _applies(rule, holder) is False:
+    # Most rules pass, so the test comes first, unless a look at the pick can spare it.
+    if rule.each and _singles_out(rule) and _applies(rule, holder) is False:
         return None
     passed = holds(rule.test, holder)
     if passed and not passed_too:
@@ -52,6 +52,12 @@ def judge(rule: Rule, holder: Node, *, passed_too: bool = True) -> Finding | Non
     if not passed and (applies is None or holder.doubts):
         passed = None  # It is not certain that the rule applies, or that its figures are right.
     return Finding(rule, holder, passed)
+
+
+@kept
+def _singles_out(rule: Rule) -> bool:
+    """Whether it goes by what a pick itself holds, as a rule for the general does."""
+    return {query.scope for query in queries_in(rule.when)} == {"self"}
 
 
 def _applies(rule: Rule, holder: Node) -> bool | None:

@@ -6,6 +6,7 @@ import os
 from pathlib import Path
 
 from armybuilder.exchange.link.fragment import has_link
+from armybuilder.exchange.programs.old_world_mark import is_saved_list
 from armybuilder.files.decoding import ROSTER_FORMS, decode, form_of
 from armybuilder.files.disk import (
     LARGEST_TEXT,
@@ -52,17 +53,20 @@ def load_list(path: Path, library: Library) -> ArmyList:
 
         return load_roster(read_bytes(path, LARGEST_DATA), str(path), library)
     text = read_text(path).text
-    if _may_be_a_paste(text):
-        from armybuilder.exchange.pasted_text import is_sent_list, read_paste
+    if is_saved_list(text) or _is_fenced(text):
+        from armybuilder.exchange.pasted_text import read_paste
 
-        if is_sent_list(text):
-            return read_paste(text, str(path), library)
+        return read_paste(text, str(path), library)
     return parse_list(text, str(path), library)
 
 
-def _may_be_a_paste(text: str) -> bool:
-    """Most lists are plain TOML, and so need not wait for the readers to load."""
-    return "```" in text or "~~~" in text or form_of(text) == "json"
+def _is_fenced(text: str) -> bool:
+    """Most lists have no mark of a fence, and so need not wait for its reader to load."""
+    if "```" not in text and "~~~" not in text:
+        return False
+    from armybuilder.exchange.text.fences import fenced_list
+
+    return fenced_list(text) is not None
 
 
 def load_roster(data: bytes, file: str, library: Library) -> ArmyList:

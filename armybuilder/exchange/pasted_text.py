@@ -22,7 +22,7 @@ from armybuilder.exchange.placer.draft import Draft
 from armybuilder.exchange.placer.placer import place
 from armybuilder.exchange.placer.stated_costs import with_typed_costs
 from armybuilder.exchange.programs.app_phrases import spell_out
-from armybuilder.exchange.programs.old_world_file import is_saved_list
+from armybuilder.exchange.programs.old_world_mark import is_saved_list
 from armybuilder.exchange.second_list import refuse_second_list
 from armybuilder.exchange.spreadsheet.reader import find_sheet
 from armybuilder.exchange.text.fences import fenced_list
@@ -63,11 +63,6 @@ def _is_link(text: str) -> bool:
 def _is_list_file(text: str) -> bool:
     bare = FENCE.sub("", text)
     return form_of(bare) in JSON_FORMS or bool(_TOML.search(bare) or fenced_list(text))
-
-
-def is_sent_list(text: str) -> bool:
-    """Whether a file that is named as a list file is another program's, or is still in a fence."""
-    return is_saved_list(text) or fenced_list(text) is not None
 
 
 def read_paste(

@@ -10,19 +10,15 @@ from typing import Any
 from armybuilder.exchange.outline import Heading, ListedUnit, Outline, Setting
 from armybuilder.exchange.programs import layout
 from armybuilder.exchange.programs.old_world import GROUPS, add_options
+from armybuilder.exchange.programs.old_world_mark import is_saved_list
 from armybuilder.exchange.text.lines import Line
 from armybuilder.exchange.text.paste import Paste
 from armybuilder.model.army import MOST_COPIES
 from armybuilder.model.report import InputError
 
 Table = dict[str, Any]
-_OWN_KEY = re.compile(r'"(?:name_en|armyComposition)"\s*:|"game"\s*:\s*"the-old-world"')
 _TAG = re.compile(r" ?\{[^{}]*\}|\*")
 _TYPES = {str: "text", int: "a whole number", list: "an array", dict: "an object"}
-
-
-def is_saved_list(text: str) -> bool:
-    return text.lstrip().startswith("{") and _OWN_KEY.search(text) is not None
 
 
 def read(paste: Paste) -> Outline | None:
