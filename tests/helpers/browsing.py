@@ -4,8 +4,11 @@ import os
 import shutil
 
 import pytest
+from run_length import long_case
 
 PHONE, DESKTOP = {"width": 390, "height": 844}, {"width": 1280, "height": 800}
+# For a test that runs under `serve`, and in the long run on the static site too.
+ON_BOTH = pytest.mark.parametrize("site", ["serve", long_case("static")], indirect=True)
 
 
 def chromium_path():

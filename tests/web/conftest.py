@@ -1,4 +1,4 @@
-"""A real server on loopback, with a folder of its own."""
+"""A real server on loopback, with a folder of its own; or the static site in its place."""
 
 import html
 import re
@@ -6,6 +6,7 @@ import threading
 
 import httpx
 import pytest
+from static_site import StaticSite
 
 from armybuilder.web.server import Server
 
@@ -51,6 +52,8 @@ class Tab:
 
 
 class Site:
+    is_static = False
+
     def __init__(self, folder):
         self.folder = folder
         self.start(0)
@@ -69,6 +72,13 @@ class Site:
         self.stop()
         self.start(httpx.URL(self.address).port)
 
+    def open(self, page, address="/"):
+        page.context.request.get(self.address)
+        page.goto(self.address.partition("/?")[0] + address)
+
+    def sync(self):
+        """Its folder is the real one, where the static site's is a mirror."""
+
     def tab(self, path="/"):
         tab = Tab(self.address)
         tab.open(path)
@@ -76,8 +86,14 @@ class Site:
 
 
 @pytest.fixture
-def site(tmp_path):
+def site(request, tmp_path, tmp_path_factory):
     (tmp_path / "lists").mkdir()
-    served = Site(tmp_path / "lists")
+    if getattr(request, "param", "") == "static":
+        # This folder lies above those of the parallel workers.
+        base = tmp_path_factory.getbasetemp()
+        shared = base.parent if hasattr(request.config, "workerinput") else base
+        served = StaticSite(tmp_path / "lists", shared / "site-downloads")
+    else:
+        served = Site(tmp_path / "lists")
     yield served
     served.stop()

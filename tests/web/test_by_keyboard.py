@@ -1,6 +1,6 @@
 """The picker and a whole build, in a real browser."""
 
-from browsing import fits
+from browsing import ON_BOTH, fits
 from playwright.sync_api import expect
 from support import DISKWARS, regiment
 
@@ -58,8 +58,9 @@ class Keyboard:
         expect(self.page.locator("#search")).to_have_value("")
 
 
+@ON_BOTH
 def test_a_whole_army_is_built_by_keyboard_alone(page, site):
-    page.goto(site.address)
+    site.open(page)
     keys = Keyboard(page)
     keys.follow("New list")
     keys.follow("Warhammer: Diskwars")
@@ -93,10 +94,10 @@ def test_a_whole_army_is_built_by_keyboard_alone(page, site):
     assert "The anvil" in [pick.label for pick in builder.picks]
 
 
+@ON_BOTH
 def test_a_search_reaches_other_slots_and_what_cannot_go_here(page, site, write):
     write("lists/a.toml", DISKWARS + regiment("Thorgrim", cards=[]))
-    page.goto(site.address)
-    page.goto(page.url + "lists/a.toml?pane=add&at=1&slot=units")
+    site.open(page, "/lists/a.toml?pane=add&at=1&slot=units")
     expect(page.get_by_text("Cannot go here")).to_be_hidden()
     expect(page.get_by_role("button", name="Add Unyielding")).to_be_hidden()
     page.get_by_label("Search").fill("bright wiz")
@@ -107,17 +108,17 @@ def test_a_search_reaches_other_slots_and_what_cannot_go_here(page, site, write)
     expect(page.get_by_role("button", name="Add Miners")).to_be_visible()
 
 
+@ON_BOTH
 def test_a_long_label_does_not_widen_any_pane(page, site, write):
     label = "W" * 70
     unit = f'{{ name = "4 Miners", label = "{label}" }}'
     force = f'[[regiment]]\nlabel = "{label}"\nhero = "Thorgrim"\nunits = [{unit}]\n'
     write("lists/a.toml", f'{DISKWARS}name = "{label}"\n{force}{regiment("Helga")}')
-    page.goto(site.address)
-    home = page.url
     for view in ("", "unit&at=1.2", "add&at=1", "force&at=1", "forces", "problems", "settings"):
-        page.goto(f"{home}lists/a.toml?pane={view}", wait_until="networkidle")
+        site.open(page, f"/lists/a.toml?pane={view}")
+        page.wait_for_load_state("networkidle")
         assert fits(page), view
-    page.goto(f"{home}lists/a.toml?pane=add&at=1")
+    site.open(page, "/lists/a.toml?pane=add&at=1")
     page.get_by_label("Search").fill("bright wiz")
     expect(page.locator(".offer:visible")).to_contain_text(label)
     assert fits(page)

@@ -1,6 +1,6 @@
 """What the home page and the event's page need their script for."""
 
-from browsing import fits
+from browsing import ON_BOTH, fits
 from playwright.sync_api import expect
 from support import DISKWARS, DRAGONS, regiment
 
@@ -11,20 +11,21 @@ DROP = """([name, text]) => {
 }"""
 
 
+@ON_BOTH
 def test_a_search_narrows_the_lists_and_outlasts_a_sort(page, site, write):
     write("lists/a.toml", f'name = "{"Throng" * 12}"\n{DISKWARS}')
     write("lists/b.toml", f'name = "Host"\n{DRAGONS}')
-    page.goto(site.address)
+    site.open(page)
     assert fits(page)
     page.fill("#search", "dragons")
     page.get_by_role("link", name="By name").click()
-    page.wait_for_url("**/?sort=name")
+    page.wait_for_url(lambda url: url.endswith("/?sort=name"))
     expect(page.locator(".stored:visible b")).to_have_text(["Host"])
 
 
+@ON_BOTH
 def test_dropped_submissions_gather_and_wait_for_rules_and_the_button(page, site):
-    page.goto(site.address)
-    page.goto(site.address.partition("/?")[0] + "/event")
+    site.open(page, "/event")
     for name in ("Ann.toml", "Bo.toml", "Ann.toml"):
         page.evaluate(DROP, [name, DISKWARS + regiment("Helga", "Miners")])
     page.evaluate("document.getElementById('check').form.requestSubmit(); queue")

@@ -14,12 +14,17 @@ import armybuilder
 
 expect.set_options(timeout=30_000)
 
+SERVED = [pytest.param("serve", PHONE, id="phone"), long_case("serve", DESKTOP, id="desktop")]
+ON_SERVE = pytest.mark.parametrize(("site", "screen"), SERVED, indirect=["site"])
+ON_BOTH = pytest.mark.parametrize(
+    ("site", "screen"), [*SERVED, long_case("static", PHONE, id="static")], indirect=["site"]
+)
 
-@pytest.fixture(params=[pytest.param(PHONE, id="phone"), long_case(DESKTOP, id="desktop")])
-def tap(request, page, site):
+
+@pytest.fixture
+def tap(page, screen):
     """Presses what has that name, and waits for the answer."""
-    page.set_viewport_size(request.param)
-    page.goto(site.address)
+    page.set_viewport_size(screen)
 
     def press(name, role="button"):
         page.get_by_role(role, name=name).first.click()
@@ -35,7 +40,8 @@ def go(page, tab):
         page.click(f"#tab-{tab}")
 
 
-def start(page, tap, game, **fields):
+def start(page, tap, site, game, **fields):
+    site.open(page)
     tap("New list", "link")
     tap(game, "link")
     for label, value in fields.items():
@@ -44,8 +50,9 @@ def start(page, tap, game, **fields):
 
 
 @pytest.mark.main_path
+@ON_BOTH
 def test_a_dwarf_army_is_built_mended_and_completed(page, tap, site):
-    start(page, tap, "Diskwars", Name="Throng")
+    start(page, tap, site, "Diskwars", Name="Throng")
     go(page, "add")
     tap("Add Thorgrim")
     page.get_by_label("Search").fill("hammerers")
@@ -63,15 +70,16 @@ def test_a_dwarf_army_is_built_mended_and_completed(page, tap, site):
     tap("Complete it")
     tap("Take this")
     expect(page.locator("#points")).to_contain_text("0 left")
-    with page.expect_event("load"):
-        page.go_back()
+    page.go_back()
+    expect(page.locator("#pane")).to_contain_text("has changed since")
     expect(page.locator("#points")).to_contain_text("0 left")
     report = armybuilder.check(armybuilder.load(site.folder / "throng.toml"), strict=True)
     assert (report.verdict, report.totals["points"]) == ("legal", 32)
 
 
+@ON_BOTH
 def test_missing_figures_are_typed_in_place(page, tap, site):
-    start(page, tap, "Scrollhammer", Points="500")
+    start(page, tap, site, "Scrollhammer", Points="500")
     tap("Add to Heroes", "link")
     tap("Add Elder Dragon")
     expect(page.locator("#verdict")).to_have_text("Unverified")
@@ -87,11 +95,12 @@ def test_missing_figures_are_typed_in_place(page, tap, site):
     assert "points = 400" in (site.folder / "scrollhammer-dragons.house.toml").read_text()
 
 
+@ON_BOTH
 def test_options_are_radio_buttons_check_boxes_and_steppers(page, tap, site, fair, run):
     fair.put("data/fair.gst", war_system())
     fair.put(CATALOGUE, war_catalogue())
     run("data", "add", "data", "--as", "fair")
-    start(page, tap, "fair", Faction="Moths", Points="500")
+    start(page, tap, site, "fair", Faction="Moths", Points="500")
     go(page, "add")
     tap("Add Drone Swarm")
     page.get_by_text("Drone Queen", exact=True).first.click()
@@ -109,9 +118,10 @@ def test_options_are_radio_buttons_check_boxes_and_steppers(page, tap, site, fai
     assert all(words in text for words in ("Lance", "Flag", "9 Drone"))
 
 
+@ON_BOTH
 def test_focus_and_scroll_stay_through_an_edit_by_keyboard(page, tap, site, write):
     write("lists/a.toml", DISKWARS + regiment("Thorgrim", "Miners", cards=[]))
-    page.goto(page.url + "lists/a.toml?pane=add&at=1")
+    site.open(page, "/lists/a.toml?pane=add&at=1")
     button = page.get_by_role("button", name="Add Unyielding")
     button.focus()
     page.wait_for_load_state("networkidle")
@@ -131,7 +141,9 @@ def test_focus_and_scroll_stay_through_an_edit_by_keyboard(page, tap, site, writ
     assert nameless == 0
 
 
+@ON_SERVE
 def test_a_paste_is_copied_printed_and_played(page, tap, site):
+    site.open(page)
     tap("Paste or drop", "link")
     page.get_by_role("textbox", name="The list").fill(DISKWARS + regiment("Helga", "Gyrocopter"))
     tap("Read it")
@@ -149,21 +161,24 @@ def test_a_paste_is_copied_printed_and_played(page, tap, site):
     expect(page.locator("#round")).to_have_text("2")
 
 
+@ON_BOTH
 def test_typing_outlives_another_tap_and_a_double_tap_removes_once(page, tap, site, write):
     path = write("lists/a.toml", DISKWARS + regiment("Thorgrim", "Miners", "Gyrocopter"))
-    page.goto(page.url + "lists/a.toml?pane=unit&at=1.2")
+    site.open(page, "/lists/a.toml?pane=unit&at=1.2")
     page.click("#more summary")
     page.get_by_label("Label").fill("Diggers")
     tap("One more Miners")
     expect(page.get_by_label("Label")).to_have_value("Diggers")
     page.evaluate("for (const n of [1, 2]) document.getElementById('remove').click(); queue")
     expect(page.locator("#toast")).to_contain_text("Removed")
+    site.sync()
     assert ("Miners" in path.read_text(), "Gyrocopter" in path.read_text()) == (False, True)
 
 
+@ON_SERVE
 def test_a_stopped_server_is_said_to_be_so(page, tap, site, write):
     write("lists/a.toml", DISKWARS + regiment("Thorgrim", "Miners"))
-    page.goto(page.url + "lists/a.toml?pane=unit&at=1.2")
+    site.open(page, "/lists/a.toml?pane=unit&at=1.2")
     site.stop()
     tap("Duplicate")
     expect(page.locator("#toast")).to_contain_text("does not answer")

@@ -5,7 +5,7 @@ import re
 import secrets
 
 import pytest
-from browsing import fits
+from browsing import ON_BOTH, fits
 from support import ROOT
 
 from armybuilder.web.app import WebApp
@@ -67,15 +67,15 @@ def test_a_link_to_a_game_that_is_not_here_says_so(ask, fair, write, monkeypatch
     assert "Games page" in response.body
 
 
+@ON_BOTH
 def test_a_friend_opens_a_link_reloads_it_and_keeps_a_copy(site, page):
     (site.folder / "a.toml").write_text(ILLEGAL, "utf-8")
     asked = []
     page.on("request", lambda request: asked.append(request.url.partition("#")[0]))
-    page.goto(site.address)
-    home = page.url
-    page.goto(f"{home}lists/a.toml?pane=share")
+    site.open(page, "/lists/a.toml?pane=share")
     link = page.locator("#link").input_value()
     (site.folder / "a.toml").unlink()
+    site.sync()
     verdict = page.locator("#shared .verdict")
     for arrive in (lambda: page.goto(link), page.reload):
         arrive()

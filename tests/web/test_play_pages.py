@@ -1,6 +1,7 @@
 """The play view as the server gives it, and its opponent."""
 
 import pytest
+from browsing import ON_BOTH
 from playwright.sync_api import expect
 from support import DISKWARS, regiment
 
@@ -66,8 +67,7 @@ def test_a_game_of_several_players_counts_for_each(site):
 
 
 def play(page, site, path="/play?file=ours.toml"):
-    page.goto(site.address)
-    page.goto(site.address.partition("/?")[0] + path)
+    site.open(page, path)
 
 
 @pytest.mark.parametrize("path", ["/play?file=ours.toml", "/export?file=ours.toml&form=play"])
@@ -98,6 +98,7 @@ def test_without_a_service_worker_the_page_says_that_it_needs_the_server(page, s
     assert not page.is_visible("#needs-server")
 
 
+@ON_BOTH
 def test_a_game_remembers_its_opponent_until_none_is_chosen(page, site):
     play(page, site, "/opponent?file=ours.toml")
     page.get_by_label("Paste it").fill(THEIRS)
@@ -105,7 +106,7 @@ def test_a_game_remembers_its_opponent_until_none_is_chosen(page, site):
     expect(page.locator("#opponent h2").first).to_have_text("<b>Theirs")
     expect(page.locator("#opponent")).to_be_visible()
     play(page, site)
-    page.wait_for_url("**against=*")
+    page.wait_for_url(lambda url: "against=" in url)
     page.get_by_role("button", name="Opponent").click()
     page.get_by_role("link", name="Change the opponent").click()
     page.get_by_role("link", name="Show no opponent").click()

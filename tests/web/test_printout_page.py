@@ -5,6 +5,7 @@ import html
 import sys
 
 import pytest
+from browsing import ON_BOTH
 from support import DISKWARS, EXAMPLES
 
 from armybuilder.render.printouts.pictures import LARGEST_AS_IT_IS
@@ -60,10 +61,10 @@ def test_without_pillow_no_picture_stops_a_page(path, picture, cause, write, tmp
     assert (f"data:image/png;base64,{base64.b64encode(PNG).decode()}" in answer.body) == (not cause)
 
 
+@ON_BOTH
 def test_share_opens_it_in_a_new_tab_where_its_script_runs(site, page, write):
     write("lists/a b.toml", DWARFS)
-    page.goto(site.address)
-    page.goto(f"{site.address.partition('/?')[0]}/lists/a b.toml?pane=share")
+    site.open(page, "/lists/a b.toml?pane=share")
     page.get_by_label("Layout").select_option("tarot")
     with page.context.expect_page() as opened:
         page.get_by_role("button", name="Print from the browser").click()
@@ -71,4 +72,4 @@ def test_share_opens_it_in_a_new_tab_where_its_script_runs(site, page, write):
     printout.get_by_role("button", name="Print").wait_for()
     assert printout.locator(".tarot .card-page").count() == 3
     printout.get_by_role("link", name="Back to the list").click()
-    printout.locator("#page").wait_for()
+    printout.locator("#verdict").wait_for()

@@ -1,6 +1,7 @@
 """Double taps, typed text and results that are still loading, in a real browser."""
 
 import pytest
+from browsing import ON_BOTH
 from playwright.sync_api import expect
 from support import DISKWARS, DRAGONS, regiment
 from tapping import Finger, settle
@@ -11,18 +12,19 @@ TWICE = pytest.mark.parametrize("second", ["before", "after"])
 
 @pytest.fixture
 def go(page, site):
-    page.context.request.get(site.address)
-    return lambda address: page.goto(site.address.partition("/?")[0] + address)
+    return lambda address: site.open(page, address)
 
 
 @pytest.fixture
-def tap(page):
+def tap(page, site):
     finger = Finger(page)
 
     def press(name, second=""):
         button = page.get_by_role("button", name=name).first
         button.wait_for()
+        site.sync()
         said = finger.tap(button, second)
+        site.sync()
         return [text for text, _ in said]
 
     return press
@@ -34,6 +36,7 @@ def path(write, site):
 
 
 @TWICE
+@ON_BOTH
 def test_a_double_tap_mends_once_and_takes_a_proposal_once(second, page, go, tap, path):
     go("/lists/a.toml?pane=problems")
     expect(page.get_by_role("link", name="Go to Miners")).to_be_visible()
@@ -46,6 +49,7 @@ def test_a_double_tap_mends_once_and_takes_a_proposal_once(second, page, go, tap
 
 
 @TWICE
+@ON_BOTH
 def test_a_double_tap_makes_one_list_and_takes_one_hero(second, page, go, tap, site):
     go("/paste")
     page.locator("textarea[name=text]").fill(THRONG)
@@ -60,6 +64,7 @@ def test_a_double_tap_makes_one_list_and_takes_one_hero(second, page, go, tap, s
 
 
 @TWICE
+@ON_BOTH
 def test_a_double_tap_dismisses_one_line_and_saves_figures_once(second, page, go, tap, write):
     text = DRAGONS + 'unread = ["one", "two", "three"]\narmy.heroes = "Elder Dragon"'
     path = write("lists/a.toml", text)
@@ -71,6 +76,7 @@ def test_a_double_tap_dismisses_one_line_and_saves_figures_once(second, page, go
     assert "400" in said
 
 
+@ON_BOTH
 def test_a_stepper_counts_both_taps_though_an_error_pushes_it_down(page, go, tap, write):
     write("lists/a.toml", DISKWARS + regiment("Helga", "Flame Cannon"))
     page.set_viewport_size({"width": 1280, "height": 2000})
@@ -81,6 +87,7 @@ def test_a_stepper_counts_both_taps_though_an_error_pushes_it_down(page, go, tap
     assert page.locator("#more-unit").bounding_box()["y"] > before + 50
 
 
+@ON_BOTH
 def test_a_label_outlives_a_refusal_and_its_unit(page, go, tap, path):
     go("/lists/a.toml?pane=unit&at=1.3")
     page.click("#more summary")
@@ -95,13 +102,15 @@ def test_a_label_outlives_a_refusal_and_its_unit(page, go, tap, path):
     assert "Guard" not in path.read_text()
 
 
-def test_typing_goes_on_at_its_place_when_the_page_catches_up(page, go, path):
+@ON_BOTH
+def test_typing_goes_on_at_its_place_when_the_page_catches_up(page, go, path, site):
     go("/lists/a.toml?pane=unit&at=1.3")
     page.click("#more summary")
     page.get_by_label("Label").fill("Gard")
     for key in ("Home", "ArrowRight"):
         page.keyboard.press(key)
     path.write_text(THRONG.replace('"Miners", ', ""))
+    site.sync()
     page.evaluate("dispatchEvent(new Event('focus'))")
     settle(page)
     page.keyboard.type("u")
@@ -109,6 +118,7 @@ def test_typing_goes_on_at_its_place_when_the_page_catches_up(page, go, path):
     expect(page.get_by_label("Label")).to_have_value("Guard")
 
 
+@ON_BOTH
 def test_a_count_field_drops_refused_text_at_the_next_edit(page, go, tap, path):
     go("/lists/a.toml?pane=unit&at=1.2")
     field = page.locator("#count-unit")

@@ -69,6 +69,7 @@ def take_published(games: dict[str, Publication], read_site: SiteReader) -> None
     for name, published in games.items():
         _take_game(name, published, has_moved=before.get(name) != now[name])
     if now != before:
+        record.parent.mkdir(parents=True, exist_ok=True)
         write_file(record, json.dumps(now).encode())
 
 
