@@ -14,8 +14,9 @@ from armybuilder.session import games, site_games
 from armybuilder.web.site.builder import build_site
 
 # It stores some files, as another tab would, and gives all that the site's folder then holds.
-_EXCHANGE = """async ([home, changes]) => {
+_EXCHANGE = """async (given) => {
   %s
+  const [home, changes] = given;
   const storage = new SiteStorage(home);
   const held = await storage.transact("readwrite", async ({ files, index, stamps }) => {
     for (const [name, bytes] of Object.entries(changes)) {

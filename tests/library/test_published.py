@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from moth_fair import CATALOGUE, moths, unit
+from moth_fair import moths, unit
 
 from armybuilder.library.installed import published, publishing, store
 from armybuilder.model.report import InputError
@@ -26,11 +26,7 @@ def club(fair, run, write, tmp_path, monkeypatch):
 
         def publish(self, *more, without=""):
             monkeypatch.setenv("ARMYBUILDER_HOME", str(tmp_path / "club"))
-            fair.data(*moths())
-            if more:
-                _, catalogue = moths()
-                catalogue.find("selectionEntries").extend(more)
-                fair.put(CATALOGUE, catalogue)
+            fair.data(*moths(), *more)
             run("data", "add", "data", "--as", "fair")
             if without:
                 games.remove_game("fair", without)
