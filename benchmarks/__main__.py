@@ -18,6 +18,7 @@ ALL = (
     "solving",
     "editing",
     "serving",
+    "site",
     "memory",
     "limits",
 )

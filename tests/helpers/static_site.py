@@ -94,7 +94,7 @@ class StaticSite:
             self.publish()
         self.page = page
         if not page.url.startswith(self.address):
-            page.goto(f"{self.address}licences.txt")
+            page.goto(f"{self.address}manifest.webmanifest")
         self.sync()
         if address.startswith("/play"):
             page.goto(f"{self.address}page.html?{address}")

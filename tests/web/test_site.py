@@ -21,10 +21,15 @@ pytestmark = pytest.mark.parametrize("site", ["static"], indirect=True)
 expect.set_options(timeout=30_000)
 
 THRONG = 'name = "Throng"\n' + DISKWARS + regiment("Thorgrim", "Miners", "Gyrocopter")
-UNTIL_OFFLINE = "navigator.serviceWorker.ready.then(() => null)"
-UNTIL_KEPT = """async (address) => {
-  while (!(await keptAnswer(address))?.isFresh) await new Promise((wake) => setTimeout(wake, 200));
-}"""
+
+
+def until(page, condition):
+    """The page's policy forbids the way in which Playwright itself would ask."""
+    for _ in range(600):
+        if page.evaluate(f"async () => Boolean({condition})"):
+            return
+        page.wait_for_timeout(100)
+    pytest.fail(f"it never held that {condition}")
 
 
 def tap(page, name, role="button"):
@@ -56,7 +61,7 @@ def test_with_no_network_and_a_restart_an_army_is_built_printed_played_and_sent(
 
     with started_browser() as first_visit:
         site.open(first_visit.pages[0])
-        site.page.evaluate(UNTIL_OFFLINE)
+        until(site.page, "navigator.serviceWorker.controller")
         errors = first_visit.new_cdp_session(site.page).send("Page.getAppManifest")["errors"]
     assert (errors, {status for _, status in site.server.sent} - {200, 304, 404}) == ([], set())
     assert all(path.startswith(("/club/builder/", "/favicon")) for path, _ in site.server.sent)
@@ -94,7 +99,7 @@ def test_with_no_network_and_a_restart_an_army_is_built_printed_played_and_sent(
 def test_names_totals_and_the_play_view_show_without_python(site, page, write):
     path = write("lists/a b.toml", THRONG)
     site.open(page, "/lists/a b.toml")
-    page.evaluate(UNTIL_KEPT, "/play?file=a+b.toml")
+    until(page, "(await keptAnswer('/play?file=a+b.toml'))?.isFresh")
     page.add_init_script("Worker = class { postMessage() {} }")
     page.goto(site.address)
     expect(page.locator(".list-row")).to_contain_text(re.compile("Throng.*19 points"))
@@ -192,6 +197,7 @@ def test_a_new_release_with_newer_data_leaves_a_list_on_its_version(
 ):
     install(fair, run)
     site.open(page, "/new?game=fair")
+    until(page, "navigator.serviceWorker.controller")
     assert not any("/games/" in path for path, _ in site.server.sent)
     site.server.stop()
     page.evaluate("visit('/new?game=fair&faction=Moths')")
@@ -199,7 +205,6 @@ def test_a_new_release_with_newer_data_leaves_a_list_on_its_version(
     site.server.start()
     page.evaluate("visit('/new?game=fair&faction=Moths')")
     tap(page, "Start building")
-    page.evaluate(UNTIL_OFFLINE)
     before = (site.folder / "moths.toml").read_text()
     old = re.search('data_version = "(.*)"', before)[1]
     install(fair, run, unit("Newcomer", 10))
