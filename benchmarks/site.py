@@ -32,7 +32,8 @@ BARE = {
     "bare.mjs": b'import { loadPyodide } from "./pyodide.mjs"; await loadPyodide(); postMessage(1)',
 }
 ASK = """async ([address, form]) => {
-  const answer = await ask(address, form ? { method: "POST", body: new URLSearchParams(form) } : {});
+  const request = form ? { method: "POST", body: new URLSearchParams(form) } : {};
+  const answer = await ask(address, request);
   return [answer.status, await answer.text()];
 }"""
 
