@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from armybuilder.engine.roster import PickNode, Roster
+from armybuilder.engine.roster import Node, PickNode, Roster
 from armybuilder.engine.titles import full_title, node_title
 from armybuilder.model.lazy import kept
 from armybuilder.model.names import NameIndex, join_words
@@ -45,6 +45,25 @@ def partners_of(node: PickNode) -> list[PickNode]:
     review = _review(node.roster) if len(found) > 1 else None
     host = review.seating.hosts.get(node.top) if review else None
     return sorted(found, key=lambda pick: pick.top is not host)
+
+
+@kept
+def hosts_in(roster: Roster) -> dict[Node, Node]:
+    """For each attached unit, the one at the end of its chain. A ring of units has no such one."""
+    direct: dict[Node, Node] = {
+        pick: partners[0].top
+        for pick in roster.all_picks()
+        if pick.top is pick and (partners := partners_of(pick))
+    }
+    hosts = {}
+    for joiner, host in direct.items():
+        passed = {joiner}
+        while host in direct and host not in passed:
+            passed.add(host)
+            host = direct[host]
+        if host not in passed:
+            hosts[joiner] = host
+    return hosts
 
 
 def joiners_of(node: PickNode) -> list[PickNode]:

@@ -108,7 +108,3 @@ def _repeats(part: Node, info: Info, bearers: Container[Node]) -> bool:
     """Whether its parent only lists what this part is, or has."""
     is_its_own = fold(info.name) == fold(part.name) or part.parent.option.entry.kind == "unit"
     return bool(info.cells) and part.parent in bearers and is_its_own
-
-
-def has_track(info: Info) -> bool:
-    return any(cell.stat.track and not cell.stat.on_bearer for cell in info.cells)

@@ -9,8 +9,10 @@ from typing import NamedTuple
 
 from armybuilder.builder.pick_summary import PickSummary
 from armybuilder.engine.checker import Checked
+from armybuilder.engine.partners import hosts_in
 from armybuilder.engine.roster import Node, PickNode
 from armybuilder.engine.titles import node_title
+from armybuilder.engine.unit_models import has_track
 from armybuilder.model.entries import Cell, Info
 from armybuilder.model.report import InputError
 from armybuilder.render.colours import accent_of
@@ -28,13 +30,12 @@ from armybuilder.render.printouts.cards import MOST_CARDS, house_mark, needs_no_
 from armybuilder.render.printouts.carried_profiles import (
     borne,
     carried_by,
-    has_track,
     keyword_blocks,
     keyword_line,
     keywords_of,
     parts_printed_with,
 )
-from armybuilder.render.printouts.joined_units import apart_where_joined, hosts_in, joined_groups
+from armybuilder.render.printouts.joined_units import apart_where_joined, joined_groups
 from armybuilder.render.printouts.pictures import picture_of
 from armybuilder.render.printouts.save_columns import with_saves
 from armybuilder.render.printouts.tables import (

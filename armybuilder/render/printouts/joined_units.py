@@ -5,28 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from armybuilder.builder.pick_summary import PickSummary
-from armybuilder.engine.partners import partners_of
-from armybuilder.engine.roster import Node, PickNode, Roster
-from armybuilder.model.lazy import kept
-
-
-@kept
-def hosts_in(roster: Roster) -> dict[Node, Node]:
-    """For each attached unit, the one at the end of its chain. A ring of units has no such one."""
-    direct: dict[Node, Node] = {
-        pick: partners[0].top
-        for pick in roster.all_picks()
-        if pick.top is pick and (partners := partners_of(pick))
-    }
-    hosts = {}
-    for joiner, host in direct.items():
-        passed = {joiner}
-        while host in direct and host not in passed:
-            passed.add(host)
-            host = direct[host]
-        if host not in passed:
-            hosts[joiner] = host
-    return hosts
+from armybuilder.engine.partners import hosts_in
+from armybuilder.engine.roster import PickNode
 
 
 def apart_where_joined(pick: PickSummary) -> Iterator[PickSummary]:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from armybuilder.engine.profiles import some_profiles_of
 from armybuilder.engine.roster import Node, PickNode
 from armybuilder.engine.saves import ROLL, Save, models_of, saves_of
+from armybuilder.engine.unit_models import has_track
 from armybuilder.model.entries import Cell, Stat
 from armybuilder.render.printouts.blocks import breadth
-from armybuilder.render.printouts.carried_profiles import has_track
 from armybuilder.render.printouts.tables import NOTHING, ProfileRow, ProfileTable
 
 CONDITIONAL = "*"

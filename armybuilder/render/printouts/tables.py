@@ -11,6 +11,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from armybuilder.engine.unit_models import has_track
 from armybuilder.model.entries import Cell, Stat
 from armybuilder.model.markup import unmarked
 from armybuilder.model.names import fold
@@ -23,7 +24,6 @@ from armybuilder.render.printouts.blocks import (
     passage,
     rules_text,
 )
-from armybuilder.render.printouts.carried_profiles import has_track
 
 Role = Literal["model", "table", "text"]
 ROLES: dict[str, Role] = {
