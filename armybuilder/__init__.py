@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from armybuilder.api import check, export, load, print_list
+    from armybuilder.api import attack_odds, check, export, load, print_list
     from armybuilder.builder import edits
     from armybuilder.builder.offers import Offer
     from armybuilder.exchange.any_builder import Builder
@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 __all__ = [
     "ArmyList", "Builder", "InputError", "Offer", "Problem", "Report",
-    "check", "edits", "export", "load", "print_list",
+    "attack_odds", "check", "edits", "export", "load", "print_list",
 ]  # fmt: skip
 
 _HOMES = {

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import os
 import warnings
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError, Report
@@ -40,6 +42,30 @@ def export(army: ArmyList, to: str = "toml") -> str:
     for warning in exported.warnings:
         warnings.warn(warning, stacklevel=2)
     return exported.text
+
+
+def attack_odds(
+    army: ArmyList,
+    unit: str = "",
+    *,
+    against: ArmyList | None = None,
+    target: str = "",
+    weapons: Sequence[str] = (),
+    when: Sequence[str] = (),
+) -> dict[str, Any]:
+    """What `armybuilder odds --json` gives: one pair for a unit and a target, and else a table.
+
+    Raises InputError for a game with no attack sequence, or a name or switch that is not known.
+    """
+    from armybuilder.render.odds_json import army_json, unit_json
+    from armybuilder.session.odds import Matchup
+
+    if weapons and not (unit and target):
+        raise ValueError("weapons go with a unit and a target")
+    matchup = Matchup(check_list(army), check_list(against) if against else None, when)
+    if unit and target:
+        return unit_json(matchup.of_unit(matchup.unit(unit), matchup.opponent(target), weapons))
+    return army_json(matchup.of_army(unit, target))
 
 
 def print_list(

@@ -19,6 +19,7 @@ ALL = (
     "editing",
     "serving",
     "site",
+    "odds",
     "memory",
     "limits",
 )

@@ -18,7 +18,7 @@ LAYERS = [
     {"engine", "catalog"},
     {"library"},
     {"builder"},
-    {"solve"},
+    {"solve", "odds"},
     {"render"},
     {"exchange"},
     {"encounter", "event"},
@@ -153,6 +153,7 @@ def test_the_public_functions_keep_their_parameters():
     assert {
         name: list(inspect.signature(getattr(armybuilder, name)).parameters) for name in functions
     } == {
+        "attack_odds": ["army", "unit", "against", "target", "weapons", "when"],
         "check": ["army", "strict"],
         "export": ["army", "to"],
         "load": ["path", "data"],

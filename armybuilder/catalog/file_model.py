@@ -5,6 +5,7 @@ from typing import Annotated, Literal, Required
 from pydantic import AfterValidator, BeforeValidator, Field, with_config
 from typing_extensions import TypedDict
 
+from armybuilder.catalog.targets_model import TargetSpec
 from armybuilder.files.value_types import (
     CLOSED,
     AnyCase,
@@ -280,6 +281,7 @@ class HouseSpec(SharedTables, total=False):
     catalog: Annotated[Name, Field(description="The id of the catalog that it is meant for.")]
     made_up: Annotated[Flag, Field(description="Its figures are examples, and are marked so.")]
     reference: list[Annotated[HouseReferenceSpec, AnyKeyCase]]
+    target: list[Annotated[TargetSpec, AnyKeyCase]]
     waive: Names
     ban: Names
     severity: dict[str, SeverityName]

@@ -52,8 +52,9 @@ def _choice(*names: str) -> click.Choice[str]:
     show_default=True,
 )
 @click.option(
-    "--only", type=_choice(*PARTS), multiple=True, help="Just this part; may be repeated."
+    "--only", type=_choice(*PARTS, "odds"), multiple=True, help="Just this part; may be repeated."
 )
+@click.option("--odds", is_flag=True, help="Add the table of odds against standard targets.")
 @click.option("--per-copy", is_flag=True, help="One card for each copy of a pick.")
 @click.option("--ink-saver", is_flag=True, help="Outlines in place of filled bands.")
 @click.option("--css", type=common.FILE, metavar="FILE", help="A stylesheet to apply after ours.")
@@ -66,6 +67,7 @@ def print_(
     paper: str,
     card: str,
     only: tuple[str, ...],
+    odds: bool,
     per_copy: bool,
     ink_saver: bool,
     css: Path | None,
@@ -81,7 +83,9 @@ def print_(
     if output is None:
         printed = Path(input_name(paths[0])).resolve() if paths else Path(catalog or "")
         output = Path(f"{printed.stem}.pdf")
-    layout = print_layout(paper, card, only, per_copy=per_copy, ink_saver=ink_saver, stylesheet=css)
+    layout = print_layout(
+        paper, card, only, per_copy=per_copy, ink_saver=ink_saver, stylesheet=css, with_odds=odds
+    )
     session = common.session_to_read(*paths)
     with console.progress() as progress:
         print_files(session, paths, output, layout, progress, common.mention_verdict)

@@ -19,6 +19,7 @@ from armybuilder.model.options import Option, index_options
 from armybuilder.model.report import InputError
 from armybuilder.model.rules import Rule, Severity, Value
 from armybuilder.model.supplement import Supplement
+from armybuilder.model.targets import TargetProfile
 from armybuilder.model.turn import PlayerReference, Turn
 
 GENERAL_RULES = {
@@ -165,6 +166,7 @@ class House(NamedTuple):
     rules: tuple[str, ...] = ()  # the ids of those that it adds or replaces
     keywords: tuple[str, ...] = ()  # the names of those that it adds or changes
     references: tuple[PlayerReference, ...] = ()
+    targets: tuple[TargetProfile, ...] = ()  # for odds, in place of the standard ones
 
     @property
     def file_name(self) -> str:

@@ -12,6 +12,7 @@ from armybuilder.files.disk import read_text, write_file
 from armybuilder.model.report import InputError, Report
 from armybuilder.render.printouts.job import (
     LAYOUTS,
+    ODDS,
     PAPERS,
     PARTS,
     Booklet,
@@ -34,13 +35,15 @@ def print_layout(
     per_copy: bool = False,
     ink_saver: bool = False,
     stylesheet: Path | None = None,
+    with_odds: bool = False,
 ) -> Layout:
-    """Without `parts`, all are printed."""
+    """Without `parts`, all are printed but the odds."""
     if paper not in PAPERS or card not in LAYOUTS:
         papers, cards = " or ".join(PAPERS), " or ".join(LAYOUTS)
         raise InputError.of(f"paper is {papers}, and card is {cards}")
     css = read_text(stylesheet).text if stylesheet else ""
-    return Layout(paper, card, tuple(parts) or PARTS, per_copy, ink_saver, css)
+    wanted = (*(parts or PARTS), *([ODDS] if with_odds else []))
+    return Layout(paper, card, wanted, per_copy, ink_saver, css)
 
 
 def list_pdf(checked: Checked, layout: Layout, progress: Progress = unreported) -> bytes:

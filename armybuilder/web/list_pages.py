@@ -28,9 +28,11 @@ from armybuilder.session.editor.places import (
 from armybuilder.session.editor.problems import problems_of
 from armybuilder.session.editor.searches import mend_problem
 from armybuilder.session.list_folder import list_path
+from armybuilder.session.odds import has_odds
 from armybuilder.web.edit_forms import EditForm, perform
 from armybuilder.web.home_pages import unopened_list
 from armybuilder.web.http import Request, Response, cause_of, page, redirect
+from armybuilder.web.odds_pages import odds_part, option_change
 from armybuilder.web.panes import PANES, offer_key
 from armybuilder.web.play_pages import show_play
 from armybuilder.web.served_folder import ServedFolder, ServedList
@@ -70,6 +72,7 @@ def list_page(
         file=served.file,
         rev=served.revision,
         is_site=served.is_site,
+        has_odds=has_odds(opened.checked),
         here=here,
         opened=opened,
         army=opened.army,
@@ -187,7 +190,11 @@ def list_part(folder: ServedFolder, request: Request) -> Response:
         if part == "none":
             return Response()
         if part == "judgement":
-            return page("parts", part=part, offer=form.offer())
+            offer = form.offer()
+            change = option_change(folder, served, request, offer) if request.text("odds") else None
+            return page("parts", part=part, offer=offer, change=change)
+        if part == "odds":
+            return odds_part(folder, served, request)
         if part == "absence":
             path, slot = request.text("option"), request.text("slot")
             absent = find_absent(served.opened, form.optional_id("at"), path, slot)

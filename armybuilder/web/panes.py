@@ -145,4 +145,5 @@ PANES: dict[str, Callable[[OpenList, ListPlace | None, Request], Values | None]]
     "share": _share,
     "problems": _problems,
     "figures": _figures,
+    "odds": lambda opened, place, request: {},
 }

@@ -11,7 +11,8 @@ from armybuilder.web.served_folder import ServedFolder
 
 def chosen_layout(request: Request) -> Layout:
     paper, card = request.text("paper") or "a4", request.text("card") or "auto"
-    return print_layout(paper, card, ink_saver=bool(request.text("ink")))
+    has_odds = bool(request.text("odds"))
+    return print_layout(paper, card, ink_saver=bool(request.text("ink")), with_odds=has_odds)
 
 
 def show_printout(folder: ServedFolder, request: Request) -> Response:

@@ -30,18 +30,33 @@ const watcher = new IntersectionObserver((entries) => entries.filter((e) => e.is
 // A judgement has no box of its own, so the line that holds it is watched.
 const boxOf = (part) => (part.matches(".judged") ? part.parentElement : part);
 
+// The target and the switches of the odds hold for all of a list's units, while this tab is open.
+const oddsKey = () => `odds ${document.querySelector("[data-file]")?.dataset.file}`;
+const ODDS_PARTS = '#odds, .judged[data-fetch*="odds=yes"]';
+const addressOfPart = (part) => [part.dataset.fetch, part.matches(ODDS_PARTS) && sessionStorage.getItem(oddsKey())].filter(Boolean).join("&");
+
+function chooseOdds(form) {
+  sessionStorage.setItem(oddsKey(), new URLSearchParams([...new FormData(form)].filter(([, value]) => value)));
+  for (const part of all(ODDS_PARTS)) watcher.observe(boxOf(part));
+}
+
 async function fill(box) {
   watcher.unobserve(box);
   const part = box.dataset.fetch ? box : box.querySelector(".judged");
-  const answer = await host.ask(part.dataset.fetch).catch(() => null);
-  if (!answer || answer.status === 409 || !part.isConnected) return;
+  const address = addressOfPart(part);
+  const answer = await host.ask(address).catch(() => null);
+  if (!answer || answer.status === 409 || !part.isConnected || address !== addressOfPart(part)) return;
   const text = await answer.text();
   const focused = document.activeElement;
   const top = focused.getBoundingClientRect().top;
+  const folds = all("details[id]", part).map(({ id, open }) => [id, open]);
   if (answer.ok) part.innerHTML = text;
   else part.textContent = parsed(text).querySelector(".trouble, #refusal")?.textContent ?? "";
   paint(part);
-  if (top > 0 && top < innerHeight) keepAt(focused, top);
+  for (const [id, open] of folds) byId(id)?.toggleAttribute("open", open);
+  const control = focused.isConnected ? focused : byId(focused.id);
+  if (control !== focused) control?.focus({ preventScroll: true });
+  if (control && top > 0 && top < innerHeight) keepAt(control, top);
 }
 
 // The control that was last used stays under the finger, whatever grows above it.
@@ -88,7 +103,7 @@ const isTyped = (field) => field.matches("textarea, input:not([type=checkbox], [
 // Typed text stays in its field. Where that is gone, or would be another pick's, it is shown apart.
 function keepTyping(old, fresh, isSameView, sent) {
   const homeless = [];
-  for (const was of all("input, textarea", old).filter(isTyped)) {
+  for (const was of all("input, textarea", old).filter((field) => isTyped(field) && !field.closest("[data-odds]"))) {
     const isSent = was.form === sent?.form && sent.data.getAll(was.name).includes(was.value);
     const now = isSameView && was.id && fresh.querySelector(`#${CSS.escape(was.id)}`);
     if (isSent && sent.isAccepted) continue;
@@ -178,6 +193,7 @@ document.addEventListener("submit", (event) => {
   if ("leaves" in event.target.dataset && !host.postsInPlace) return; // Its answer is a page with a script of its own.
   event.preventDefault();
   const { target: form, submitter } = event;
+  if ("odds" in form.dataset) return chooseOdds(form);
   if (submitter?.formMethod === "get") {
     const address = `${submitter.getAttribute("formaction")}?${new URLSearchParams(new FormData(form))}`;
     return void window.open(host.linkTo(address, true), "_blank");
@@ -257,6 +273,7 @@ document.addEventListener("click", (event) => {
 });
 
 document.addEventListener("input", (event) => event.target.id === "search" && search());
+document.addEventListener("change", ({ target }) => target.form?.matches("[data-odds]") && chooseOdds(target.form));
 document.addEventListener("change", ({ target }) => "submit" in target.dataset && target.isConnected && target.form.requestSubmit());
 
 document.addEventListener("keydown", (event) => {

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, cast
 from armybuilder.catalog.community_rules import CommunityWords, community_rule, nowhere_else
 from armybuilder.catalog.file_model import CATALOG_KEYS, EntrySpec, HouseFile, HouseSpec
 from armybuilder.catalog.house.references import is_players_own, player_references
+from armybuilder.catalog.targets import target_profile
 from armybuilder.catalog.toml.blueprint import Blueprint, LocatedTable, id_of, names_of, tables
 from armybuilder.catalog.toml.declared_names import attempt
 from armybuilder.files.source import Place, Source
@@ -261,6 +262,7 @@ def with_house(
         tuple(rule["id"] for rule in spec.get("rule", ())),
         tuple(keyword.get("name") or id_of(keyword) for keyword in spec.get("keyword", ())),
         tuple(references),
+        tuple(map(target_profile, spec.get("target", ()))),
     )
     house.source.raise_faults()
     return replace(catalog, rules=rules, house=decided)

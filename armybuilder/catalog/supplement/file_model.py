@@ -9,6 +9,7 @@ from armybuilder.catalog.file_model import CounterSpec, RuleSpec, TurnSpec
 from armybuilder.catalog.supplement.attachments_model import AttachmentsSpec
 from armybuilder.catalog.supplement.conventions_model import BuildingSpec, Patterns
 from armybuilder.catalog.supplement.datasheets_model import DatasheetsSpec
+from armybuilder.catalog.supplement.odds_model import OddsSpec
 from armybuilder.files.value_types import CLOSED, Count, Flag, Name, Names, Version, Words
 
 
@@ -69,3 +70,4 @@ class SupplementSpec(TypedDict, total=False):
     rule: list[SupplementRuleSpec]
     attachments: AttachmentsSpec
     wounds: WoundsSpec
+    odds: OddsSpec

@@ -6,8 +6,14 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from armybuilder.engine.checker import Checked
+from armybuilder.engine.roster import Roster
 from armybuilder.model.catalog import Aid, Catalog
+from armybuilder.odds.fighters import fighters_in
+from armybuilder.odds.game_rules import require_odds_rules
+from armybuilder.odds.reports import army_odds, standard_opponents
+from armybuilder.odds.situation import Situation
 from armybuilder.render.colours import NEUTRAL
+from armybuilder.render.odds_tables import OddsSheet, odds_sheet
 from armybuilder.render.printouts import cards
 from armybuilder.render.printouts.cards import Card
 from armybuilder.render.printouts.datasheets import (
@@ -27,6 +33,7 @@ from armybuilder.render.summary import ForceSummary, summarise
 PAPERS = {"a4": (210.0, 297.0), "letter": (215.9, 279.4)}
 CARDS = {"poker": (63.0, 88.0), "tarot": (70.0, 120.0)}
 PARTS = ("sheet", "cards", "reference", "turn")
+ODDS = "odds"  # a further part, which is printed only when asked for
 LAYOUTS = ("auto", "datasheet", *CARDS)
 LEAST_MARGIN = 6
 MARGIN, FOOT, GAP = 10.0, 14.0, 4.0  # around and between datasheets
@@ -87,6 +94,7 @@ class Booklet(NamedTuple):
     remarks: Sequence[str] = ()  # below the contents
     turn: Sequence[TurnSection] = ()
     pictures_left_out: Sequence[str] = ()
+    odds: OddsSheet | None = None
 
 
 def _with_rows(aid: Aid, forces: list[str]) -> Aid:
@@ -135,7 +143,14 @@ def list_booklet(checked: Checked, layout: Layout) -> Booklet:
         datasheets=joined_sheets(datasheets) if deck else (),
         turn=abridged(phases) if deck and reference else phases,
         pictures_left_out=pictures_left_out(roster),
+        odds=_odds(roster) if ODDS in layout.parts else None,
     )
+
+
+def _odds(roster: Roster) -> OddsSheet:
+    rules = require_odds_rules(roster.catalog)
+    opponents = standard_opponents(roster.catalog, rules)
+    return odds_sheet(army_odds(fighters_in(roster, rules), opponents, Situation(), rules))
 
 
 def catalog_booklet(catalog: Catalog) -> Booklet:

@@ -18,7 +18,9 @@ def write_booklets(
     suffix = path.suffix.lower()
     if suffix not in (".pdf", ".html", ".htm"):
         raise InputError.of("a printout's name ends in .pdf or .html", "bad-file", str(path))
-    parts = ((b.sheet, b.cards, b.datasheets, b.reference, b.turn, b.contents) for b in booklets)
+    parts = (
+        (b.sheet, b.cards, b.datasheets, b.reference, b.turn, b.contents, b.odds) for b in booklets
+    )
     if not any(map(any, parts)):
         raise InputError.of("there is nothing to print in the chosen parts")
     if suffix == ".pdf":

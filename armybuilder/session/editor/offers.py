@@ -116,9 +116,13 @@ class OfferView:
     def edit(self) -> Edit:
         return self._offer.edit
 
+    def previewed(self) -> Node | None:
+        """What it would add, as that would stand in the list."""
+        return self._offer.previewed()
+
     def datasheet(self) -> Datasheet | None:
         """The datasheet of what it would add."""
-        added = self._offer.previewed()
+        added = self.previewed()
         return ListPick(added).datasheet() if isinstance(added, PickNode) else None
 
 
