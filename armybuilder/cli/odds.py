@@ -14,7 +14,7 @@ NO_NUMBER = 3
 @click.command(
     epilog=common.example(
         "odds army.toml",
-        "odds army.toml Hellblasters --target tank --when half-range",
+        "odds army.toml Archers --target tank --when half-range",
         "odds army.toml --against theirs.txt",
     )
 )

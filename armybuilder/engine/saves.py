@@ -57,22 +57,26 @@ def _of_kind(kind: SaveKind, parts: Sequence[PickNode]) -> Iterator[Save]:
     def speaks_of_it(info: Info) -> bool:
         return bool(called.match(info.name) or (info.cells and called.search(plain_text(info))))
 
-    names: list[tuple[PickNode, str]] = []
+    categories: list[tuple[PickNode, str]] = []
+    rules: list[tuple[PickNode, str]] = []
     abilities: list[tuple[PickNode, Info]] = []
     for part in parts:
-        names += [(part, use.shown) for use in part.keywords if called.match(use.shown)]
+        categories += [(part, use.shown) for use in part.keywords if called.match(use.shown)]
         for info in some_profiles_of(part, speaks_of_it):
             if info.cells:
                 abilities.append((part, info))
             elif called.match(info.name):
-                names.append((part, info.name))
+                rules.append((part, info.name))
     explained = set[tuple[Node, str]]()
     for part, info in abilities:
         explained |= {(part, roll) for roll in ROLL.findall(plain_text(info))}
         yield from _from_ability(kind, called, part, info)
     # An ability that grants a save often links the rule too, whatever its conditions are.
-    for part, name in names:
-        if (roll := ROLL.search(name)) and (part, roll[0]) not in explained:
+    rules = [
+        (p, name) for p, name in rules if explained.isdisjoint((p, r) for r in ROLL.findall(name))
+    ]
+    for part, name in (*categories, *rules):
+        if roll := ROLL.search(name):
             yield _save(kind, roll[0], part, name, is_conditional=_is_qualified(name, called))
 
 

@@ -97,13 +97,14 @@ class Member:
         unsure = [save.source for save in self._saves if save.is_conditional]
         yield from unsure if is_defence else ()
         for _, info in self._texts:
-            if never.fullmatch(info.name) or (is_defence and self._is_stealth(info)):
+            is_stealth = "stealth" in spec and re.fullmatch(spec["stealth"], info.name)
+            if never.fullmatch(info.name) or (is_stealth and (self.has_stealth or not is_defence)):
                 continue
             if not self._only_gives_a_save(info) and bears.search(plain_text(info)):
                 yield info.name
 
     def _only_gives_a_save(self, info: Info) -> bool:
-        """Such as the rule "Shell Save 5+", or an ability of one clause that `saves_of` has read."""
+        """Such as the rule "Shell Save 5+", or one clause that `saves_of` has read."""
         if info.cells:
             is_read = any(save.source == info.name for save in self._saves)
             return is_read and not re.search(r"\band\b|[.,] \w", plain_text(info))
@@ -111,9 +112,6 @@ class Member:
         kinds = supplement.datasheets.saves if supplement else ()
         is_named = any(re.match(kind.called, info.name, re.IGNORECASE) for kind in kinds)
         return is_named and any(save.roll in info.name for save in self._saves)
-
-    def _is_stealth(self, info: Info) -> bool:
-        return self.has_stealth and bool(re.fullmatch(self._rules.spec["stealth"], info.name))
 
 
 class Fighter:

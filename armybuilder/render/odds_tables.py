@@ -125,7 +125,7 @@ def _cell(row: ArmyRow, outcome: AttackOutcome | None) -> OddsCell:
     if outcome is None:
         return OddsCell(UNKNOWN)
     rate, damage = per_100_points(row, outcome), outcome.mean_damage
-    aside = UNKNOWN if rate is None else f"{rate:.1f}"
+    aside = f"{rate:.1f}" if rate is not None else "free" if row.fighter.points == 0 else UNKNOWN
     return OddsCell(f"{damage:.1f}", f"({aside})", damage / outcome.target.wounds)
 
 

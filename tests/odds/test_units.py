@@ -118,6 +118,18 @@ def test_a_champion_of_the_list_adds_an_attack(tmp_path):
         assert weapon["working"][0]["mean"] == attacks
 
 
+def test_a_ward_counts_though_an_ability_gives_others_the_same(tmp_path):
+    game = OddsGame(tmp_path, "aos-4")
+    cells = {"Atk": 1, "Hit": "3+", "Wnd": "3+", "Rnd": "-", "Dmg": 1, "Ability": "-"}
+    aura = ability("Glow", "Friendly units have Ward (5+) while they are near.")
+    game.unit(
+        "Ours", game.models("Moth", 1, game.weapon("Claw", cells), aura, keywords=["WARD (5+)"])
+    )
+    odds = game.odds()("Ours", "Ours")
+    assert odds["mean_damage"] == pytest.approx(4 / 9 * 1 / 3 * 2 / 3)
+    assert odds["not_counted"] == ["Ours: Glow"]
+
+
 def test_a_figure_that_cannot_be_read_gives_no_number(game, run):
     game.unit("Ours", game.models("Moth", 1, gun("Horn", S="2D6"), gun("Bow"), blade("Claw")))
     game.unit("Blur", game.models("Blur", 1, T="*"))
