@@ -13,7 +13,7 @@ from armybuilder.odds.armoury import Bearers, Modes
 from armybuilder.odds.casualties import Losses, Volley
 from armybuilder.odds.dice import mean
 from armybuilder.odds.game_rules import OddsRules
-from armybuilder.odds.profiles import PHASES, Phase, Target, Weapon
+from armybuilder.odds.profiles import PHASES, Phase, TargetUnit, Weapon
 from armybuilder.odds.situation import Situation
 from armybuilder.odds.volleys import MOST_ATTACKS, Attack, TooManyAttacksError
 
@@ -22,7 +22,7 @@ Armed: TypeAlias = tuple[Weapon, int]  # a weapon, and how many of it attack
 
 class AttackOutcome(NamedTuple):
     losses: Losses
-    target: Target
+    target: TargetUnit
 
     @property
     def mean_damage(self) -> float:
@@ -57,7 +57,7 @@ class Duel:
     """Some models against one target, in one situation."""
 
     def __init__(
-        self, bearers: Sequence[Bearers], target: Target, situation: Situation, rules: OddsRules
+        self, bearers: Sequence[Bearers], target: TargetUnit, situation: Situation, rules: OddsRules
     ) -> None:
         self._rules = rules
         self.target = target.with_saves(situation.invulnerable, situation.ward)

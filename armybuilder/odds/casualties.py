@@ -17,7 +17,7 @@ from typing import NamedTuple, TypeAlias
 
 from armybuilder.model.targets import NO_ROLL
 from armybuilder.odds.dice import NEGLIGIBLE, Distribution, maybe, repeated
-from armybuilder.odds.profiles import Defender, Target
+from armybuilder.odds.profiles import Defender, TargetUnit
 
 Losses: TypeAlias = list[float]  # the chance of each number of wounds lost, from 0
 Step: TypeAlias = list[list[tuple[int, float]]]  # from each such number: the next, and its chance
@@ -44,7 +44,11 @@ def after_ward(damage: Distribution, ward: int) -> Distribution:
 
 
 def step_of(
-    target: Target, damage: Distribution, chances: Mapping[Defender, float] = {}, *, spills: bool
+    target: TargetUnit,
+    damage: Distribution,
+    chances: Mapping[Defender, float] = {},
+    *,
+    spills: bool,
 ) -> Step:
     """`chances` has how likely the attack is to hurt each group, where that is not certain."""
     key = (*damage.items(), *chances.items(), spills)
@@ -121,7 +125,7 @@ def _as_step(change: Callable[[Losses], Losses], size: int) -> Step:
     return [[(lost, p) for lost, p in enumerate(change(start)) if p] for start in starts]
 
 
-def unhurt(target: Target) -> Losses:
+def unhurt(target: TargetUnit) -> Losses:
     return [1.0] + [0.0] * target.wounds
 
 
@@ -129,7 +133,7 @@ def mean_lost(losses: Losses) -> float:
     return sum(lost * chance for lost, chance in enumerate(losses))
 
 
-def slain(losses: Losses, target: Target) -> list[float]:
+def slain(losses: Losses, target: TargetUnit) -> list[float]:
     """The chance of each number of models slain, from 0."""
     falls, chances = {end for _, end in target.ends}, [0.0]
     for lost, chance in enumerate(losses):
@@ -139,7 +143,7 @@ def slain(losses: Losses, target: Target) -> list[float]:
     return chances
 
 
-def attacks_to_destroy(volley: Volley, target: Target) -> float | None:
+def attacks_to_destroy(volley: Volley, target: TargetUnit) -> float | None:
     """On average, for a volley of one attack that is made again and again. None is never."""
     step = _as_step(partial(after_volleys, volleys=[volley]), target.wounds + 1)
     needed = [0.0] * (target.wounds + 1)

@@ -40,7 +40,7 @@ class UnreadFigureError(Exception):
     """Its message names the characteristic and its value."""
 
 
-class Figures:
+class ProfileCells:
     """The cells of one profile, by what they mean."""
 
     def __init__(self, rules: OddsRules, cells: Mapping[str, str | None]) -> None:
@@ -105,7 +105,7 @@ class OddsRules:
         return tuple(filter(None, read.values())), tuple(w for w in read if not read[w])
 
     def weapon(self, name: str, phase: Phase, cells: Mapping[str, str | None]) -> Weapon:
-        figures = Figures(self, cells)
+        figures = ProfileCells(self, cells)
         known, unknown = self.keywords(figures.text("keywords"))
         weapon = Weapon(name, phase, keywords=known, unknown_keywords=unknown)
         has_chart = self.sequence.has_toughness

@@ -8,7 +8,7 @@ from __future__ import annotations
 from armybuilder.odds import wound_chart
 from armybuilder.odds.casualties import STAGE, Volley, step_of
 from armybuilder.odds.dice import capped, maybe
-from armybuilder.odds.profiles import Defender, Target
+from armybuilder.odds.profiles import Defender, TargetUnit
 from armybuilder.odds.volleys import Attack, AttackSequence
 from armybuilder.odds.wound_chart import HitRoll
 
@@ -37,7 +37,7 @@ def _saves(attack: Attack) -> dict[Defender, int]:
     return needed
 
 
-def _is_blind_to_order(target: Target) -> bool:
+def _is_blind_to_order(target: TargetUnit) -> bool:
     """Whether the same is wasted, whichever wound comes first."""
     return len(target.groups) == 1 and 1 in (target.models, target.groups[0].wounds)
 

@@ -55,7 +55,7 @@ class Defender(NamedTuple):
     is_character: bool = False
 
 
-class Target:
+class TargetUnit:
     """`groups` are in the order in which they take damage."""
 
     def __init__(
@@ -88,7 +88,7 @@ class Target:
     def has_attached_character(self) -> bool:
         return len({group.is_character for group in self.groups}) > 1
 
-    def with_saves(self, invulnerable: int, ward: int) -> Target:
+    def with_saves(self, invulnerable: int, ward: int) -> TargetUnit:
         """Every model has at least these."""
         if invulnerable == ward == NO_ROLL:
             return self
@@ -96,7 +96,7 @@ class Target:
             g._replace(invulnerable=min(g.invulnerable, invulnerable), ward=min(g.ward, ward))
             for g in self.groups
         ]
-        return Target(
+        return TargetUnit(
             self.name,
             groups,
             self.toughness,
@@ -106,7 +106,7 @@ class Target:
         )
 
 
-def target_of(profile: TargetProfile) -> Target:
+def target_of(profile: TargetProfile) -> TargetUnit:
     name, wounds, save, models, toughness, invulnerable, ward, keywords, _ = profile
     group = Defender(name, models, wounds, save, invulnerable, ward)
-    return Target(name, [group], toughness, keywords)
+    return TargetUnit(name, [group], toughness, keywords)

@@ -11,9 +11,9 @@ from armybuilder.model.report import InputError
 from armybuilder.odds import casualties
 from armybuilder.odds.armoury import Bearers, Modes
 from armybuilder.odds.attack import AttackOutcome, Duel, Salvo
-from armybuilder.odds.fighters import Fighter
+from armybuilder.odds.combatants import Combatant
 from armybuilder.odds.game_rules import OddsRules, RuleSource
-from armybuilder.odds.profiles import Phase, Target, target_of
+from armybuilder.odds.profiles import Phase, TargetUnit, target_of
 from armybuilder.odds.situation import Situation
 
 NEVER_COUNTED = (
@@ -26,26 +26,26 @@ class Opponent(NamedTuple):
     """A standard target, or a unit of a list."""
 
     name: str
-    target: Target
-    fighter: Fighter | None = None
+    target: TargetUnit
+    combatant: Combatant | None = None
 
     @property
     def not_counted(self) -> list[str]:
         fault = [f"{self.name} cannot be read: {self.target.fault}"] if self.target.fault else []
-        return fault + (self.fighter.not_counted(as_target=True) if self.fighter else [])
+        return fault + (self.combatant.not_counted(as_target=True) if self.combatant else [])
 
 
 class UnitOdds(NamedTuple):
     attacker: str
-    target: Target
+    target: TargetUnit
     salvos: list[Salvo]
     outcome: AttackOutcome | None  # of all the salvos, one after the other
     not_counted: list[str]
     sources: list[RuleSource]
 
 
-class ArmyRow(NamedTuple):
-    fighter: Fighter
+class OddsRow(NamedTuple):
+    combatant: Combatant
     outcomes: dict[Phase, list[AttackOutcome | None]]  # against each target
     endurance: list[float | None]  # the attacks of each standard weapon that destroy it
     not_counted: list[str]
@@ -54,7 +54,7 @@ class ArmyRow(NamedTuple):
 class ArmyOdds(NamedTuple):
     opponents: Sequence[Opponent]
     weapons: list[str]
-    rows: list[ArmyRow]
+    rows: list[OddsRow]
     sources: list[RuleSource]
 
 
@@ -67,13 +67,15 @@ def standard_opponents(catalog: Catalog, rules: OddsRules) -> list[Opponent]:
     return [Opponent(profile.name, target_of(profile)) for profile in profiles]
 
 
-def opponent_of(fighter: Fighter) -> Opponent:
-    return Opponent(fighter.name, fighter.target, fighter)
+def opponent_of(combatant: Combatant) -> Opponent:
+    return Opponent(combatant.name, combatant.target, combatant)
 
 
-def _only(fighter: Fighter, names: Sequence[str]) -> list[Bearers]:
+def _only(combatant: Combatant, names: Sequence[str]) -> list[Bearers]:
     """A weapon's own name means all its modes."""
-    weapons = list(dict.fromkeys(w for b in fighter.bearers for modes in b.weapons for w in modes))
+    weapons = list(
+        dict.fromkeys(w for b in combatant.bearers for modes in b.weapons for w in modes)
+    )
     index = NameIndex(
         weapons, lambda w: [w.name, w.name.rpartition(" - ")[0], w.name.partition(":")[0]]
     )
@@ -81,14 +83,14 @@ def _only(fighter: Fighter, names: Sequence[str]) -> list[Bearers]:
         if not index.find(name):
             has = join_words(dict.fromkeys(weapon.name for weapon in weapons)) or "none"
             hint = index.did_you_mean(name) or f"; it has {has}"
-            raise InputError.of(f'{fighter.name} has no weapon "{name}"{hint}', "unknown-name")
+            raise InputError.of(f'{combatant.name} has no weapon "{name}"{hint}', "unknown-name")
     wanted = {weapon for name in names for weapon in index.find(name)}
 
     def kept(bearers: Bearers) -> dict[Modes, int]:
         held = ((tuple(w for w in modes if w in wanted), n) for modes, n in bearers.weapons.items())
         return {modes: each for modes, each in held if modes}
 
-    return [bearers._replace(weapons=kept(bearers)) for bearers in fighter.bearers]
+    return [bearers._replace(weapons=kept(bearers)) for bearers in combatant.bearers]
 
 
 def _sources(salvos: Sequence[Salvo], rules: OddsRules) -> list[RuleSource]:
@@ -99,43 +101,43 @@ def _sources(salvos: Sequence[Salvo], rules: OddsRules) -> list[RuleSource]:
 
 
 def unit_odds(
-    fighter: Fighter, opponent: Opponent, situation: Situation, weapons: Sequence[str] = ()
+    combatant: Combatant, opponent: Opponent, situation: Situation, weapons: Sequence[str] = ()
 ) -> UnitOdds:
-    bearers = _only(fighter, weapons) if weapons else fighter.bearers
-    duel = Duel(bearers, opponent.target, situation, fighter.rules)
+    bearers = _only(combatant, weapons) if weapons else combatant.bearers
+    duel = Duel(bearers, opponent.target, situation, combatant.rules)
     salvos = duel.salvos()
     lines = [line for salvo in salvos for line in salvo.not_counted]
     if len(salvos) > 1 and any("cleave" in volley.rules for volley in salvos[1].volleys):
         lines.append("The models that the shooting slays, where a melee weapon counts models")
-    lines += [*fighter.not_counted(as_target=False), *opponent.not_counted]
-    outcome, sources = duel.together(salvos), _sources(salvos, fighter.rules)
-    return UnitOdds(fighter.name, duel.target, salvos, outcome, [*dict.fromkeys(lines)], sources)
+    lines += [*combatant.not_counted(as_target=False), *opponent.not_counted]
+    outcome, sources = duel.together(salvos), _sources(salvos, combatant.rules)
+    return UnitOdds(combatant.name, duel.target, salvos, outcome, [*dict.fromkeys(lines)], sources)
 
 
-def endurance(fighter: Fighter) -> list[float | None]:
-    target, weapons = fighter.target, fighter.rules.standard_weapons()
+def endurance(combatant: Combatant) -> list[float | None]:
+    target, weapons = combatant.target, combatant.rules.standard_weapons()
     if target.fault:
         return [None] * len(weapons)
-    duel = Duel([], target, Situation(), fighter.rules)
+    duel = Duel([], target, Situation(), combatant.rules)
     return [casualties.attacks_to_destroy(duel.volley((w, 1)), target) for w in weapons]
 
 
 def army_odds(
-    fighters: Sequence[Fighter],
+    combatants: Sequence[Combatant],
     opponents: Sequence[Opponent],
     situation: Situation,
     rules: OddsRules,
 ) -> ArmyOdds:
     rows, every_salvo = [], []
-    for fighter in fighters:
-        duels = (Duel(fighter.bearers, each.target, situation, rules) for each in opponents)
+    for combatant in combatants:
+        duels = (Duel(combatant.bearers, each.target, situation, rules) for each in opponents)
         salvos = [salvo for duel in duels for salvo in duel.salvos()]
         outcomes: dict[Phase, list[AttackOutcome | None]] = {}
         for salvo in salvos:
             outcomes.setdefault(salvo.phase, []).append(salvo.outcome)
-        lines = [f"{fighter.units[0].name}: {line}" for s in salvos for line in s.not_counted]
-        lines += [*fighter.not_counted(as_target=False), *opponent_of(fighter).not_counted]
-        rows.append(ArmyRow(fighter, outcomes, endurance(fighter), list(dict.fromkeys(lines))))
+        lines = [f"{combatant.units[0].name}: {line}" for s in salvos for line in s.not_counted]
+        lines += [*combatant.not_counted(as_target=False), *opponent_of(combatant).not_counted]
+        rows.append(OddsRow(combatant, outcomes, endurance(combatant), list(dict.fromkeys(lines))))
         every_salvo += salvos
     weapons = [weapon.name for weapon in rules.standard_weapons()]
     return ArmyOdds(opponents, weapons, rows, _sources(every_salvo, rules))

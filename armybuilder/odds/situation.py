@@ -12,7 +12,7 @@ from armybuilder.model.targets import NO_ROLL
 from armybuilder.odds.dice import REROLLED, Reroll
 
 
-class Switch(NamedTuple):
+class OddsSwitch(NamedTuple):
     name: str
     title: str
     values: tuple[str, ...] = ()  # A switch with none is on or off.
@@ -26,29 +26,29 @@ class Switch(NamedTuple):
 
 _REROLLS, _MODIFIERS, _ROLLS = tuple(REROLLED), ("+1", "-1"), ("2+", "3+", "4+", "5+", "6+")
 _ALL = (
-    Switch("shooting", "Only shooting"),
-    Switch("melee", "Only melee"),
-    Switch("half-range", "Within half range"),
-    Switch("cover", "The target is in cover"),
-    Switch("charged", "The attacker charged"),
-    Switch("target-charged", "The target charged"),
-    Switch("stationary", "The attacker stood still"),
-    Switch("unseen", "The target is out of sight"),
-    Switch("spotted", "A friendly unit sees it"),
-    Switch("conversion", "Beyond conversion range"),
-    Switch("stealth", "The target has Stealth"),
-    Switch("reroll-hits", "Re-roll hits", _REROLLS),
-    Switch("reroll-wounds", "Re-roll wounds", _REROLLS),
-    Switch("hit-mod", "To hit", _MODIFIERS),
-    Switch("wound-mod", "To wound", _MODIFIERS),
-    Switch("save-mod", "To save", (*_MODIFIERS, "+2")),
-    Switch("penetration", "More AP or Rend", ("+1", "+2", "-1")),
-    Switch("crit-hit", "Critical hits on", ("5+", "4+")),
-    Switch("damage-reduction", "Less damage, by", ("1", "2")),
-    Switch("invulnerable", "An invulnerable save of", _ROLLS),
-    Switch("ward", "A ward or Feel No Pain of", _ROLLS),
-    Switch("champions", "Champions", tuple("01234")),
-    Switch("gains", "The weapons gain", takes_text=True),
+    OddsSwitch("shooting", "Only shooting"),
+    OddsSwitch("melee", "Only melee"),
+    OddsSwitch("half-range", "Within half range"),
+    OddsSwitch("cover", "The target is in cover"),
+    OddsSwitch("charged", "The attacker charged"),
+    OddsSwitch("target-charged", "The target charged"),
+    OddsSwitch("stationary", "The attacker stood still"),
+    OddsSwitch("unseen", "The target is out of sight"),
+    OddsSwitch("spotted", "A friendly unit sees it"),
+    OddsSwitch("conversion", "Beyond conversion range"),
+    OddsSwitch("stealth", "The target has Stealth"),
+    OddsSwitch("reroll-hits", "Re-roll hits", _REROLLS),
+    OddsSwitch("reroll-wounds", "Re-roll wounds", _REROLLS),
+    OddsSwitch("hit-mod", "To hit", _MODIFIERS),
+    OddsSwitch("wound-mod", "To wound", _MODIFIERS),
+    OddsSwitch("save-mod", "To save", (*_MODIFIERS, "+2")),
+    OddsSwitch("penetration", "More AP or Rend", ("+1", "+2", "-1")),
+    OddsSwitch("crit-hit", "Critical hits on", ("5+", "4+")),
+    OddsSwitch("damage-reduction", "Less damage, by", ("1", "2")),
+    OddsSwitch("invulnerable", "An invulnerable save of", _ROLLS),
+    OddsSwitch("ward", "A ward or Feel No Pain of", _ROLLS),
+    OddsSwitch("champions", "Champions", tuple("01234")),
+    OddsSwitch("gains", "The weapons gain", takes_text=True),
 )
 SWITCHES = {switch.name: switch for switch in _ALL}
 _OTHER_NAMES = {"feel-no-pain": "ward"}
@@ -103,7 +103,7 @@ def read_situation(texts: Iterable[str], usable: Collection[str]) -> Situation:
     return Situation(**given)
 
 
-def _value(switch: Switch, text: str) -> object:
+def _value(switch: OddsSwitch, text: str) -> object:
     if switch.takes_text and text:
         return text
     if not switch.values and not switch.takes_text and not text:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from armybuilder.odds.casualties import Volley, WorkingLine, after_ward
 from armybuilder.odds.dice import REROLLED, Distribution, Reroll, RollOdds, mean
-from armybuilder.odds.profiles import Target, Weapon, WeaponKeyword
+from armybuilder.odds.profiles import TargetUnit, Weapon, WeaponKeyword
 from armybuilder.odds.situation import Situation
 
 MOST_ATTACKS = 1000  # of one weapon, from all the models that have it
@@ -21,7 +21,13 @@ class Attack:
     """Several copies of one weapon against one target. It notes each rule as it is applied."""
 
     def __init__(
-        self, weapon: Weapon, copies: int, target: Target, situation: Situation, *, is_last: bool
+        self,
+        weapon: Weapon,
+        copies: int,
+        target: TargetUnit,
+        situation: Situation,
+        *,
+        is_last: bool,
     ) -> None:
         """`is_last`: no other weapon of the unit follows it in this phase."""
         self.weapon, self.copies, self.target = weapon, copies, target

@@ -7,7 +7,7 @@ from typing import Any
 
 from armybuilder.odds.attack import AttackOutcome, Salvo
 from armybuilder.odds.game_rules import RuleSource
-from armybuilder.odds.reports import ArmyOdds, ArmyRow, UnitOdds
+from armybuilder.odds.reports import ArmyOdds, OddsRow, UnitOdds
 from armybuilder.render.odds_tables import per_100_points
 
 Json = dict[str, Any]
@@ -54,14 +54,14 @@ def unit_json(odds: UnitOdds) -> Json:
     }
 
 
-def _row(row: ArmyRow, odds: ArmyOdds) -> Json:
+def _row(row: OddsRow, odds: ArmyOdds) -> Json:
     phases = {
         phase: [{**_means(o), "damage_per_100_points": per_100_points(row, o)} for o in outcomes]
         for phase, outcomes in row.outcomes.items()
     }
     return {
-        "unit": row.fighter.name,
-        "points": row.fighter.points,
+        "unit": row.combatant.name,
+        "points": row.combatant.points,
         "phases": phases,
         "attacks_to_destroy": dict(zip(odds.weapons, row.endurance, strict=True)),
         "not_counted": row.not_counted,

@@ -10,8 +10,8 @@ from armybuilder.model.names import join_words
 from armybuilder.model.targets import NO_ROLL
 from armybuilder.odds.attack import AttackOutcome
 from armybuilder.odds.game_rules import RuleSource
-from armybuilder.odds.profiles import PHASES, Target
-from armybuilder.odds.reports import NEVER_COUNTED, ArmyOdds, ArmyRow
+from armybuilder.odds.profiles import PHASES, TargetUnit
+from armybuilder.odds.reports import NEVER_COUNTED, ArmyOdds, OddsRow
 
 MOST_COLUMNS = 5  # that a phone or a terminal has room for
 MOST_BARS = 12
@@ -57,7 +57,7 @@ def outcome_words(outcome: AttackOutcome | None) -> str:
     return f"{outcome.mean_damage:.2f} damage, {slain}{percent(outcome.p_destroyed)} to destroy it"
 
 
-def target_words(target: Target) -> str:
+def target_words(target: TargetUnit) -> str:
     """Its models, in the order in which they are hit."""
     if target.fault:
         return f"{target.name}: {UNKNOWN}"
@@ -116,16 +116,16 @@ def by_owner(lines: Sequence[str]) -> list[str]:
     return [*(f"{line}." for line in gathered), NEVER_COUNTED]
 
 
-def per_100_points(row: ArmyRow, outcome: AttackOutcome | None) -> float | None:
-    points = row.fighter.points
+def per_100_points(row: OddsRow, outcome: AttackOutcome | None) -> float | None:
+    points = row.combatant.points
     return 100 * outcome.mean_damage / points if outcome and points else None
 
 
-def _cell(row: ArmyRow, outcome: AttackOutcome | None) -> OddsCell:
+def _cell(row: OddsRow, outcome: AttackOutcome | None) -> OddsCell:
     if outcome is None:
         return OddsCell(UNKNOWN)
     rate, damage = per_100_points(row, outcome), outcome.mean_damage
-    aside = f"{rate:.1f}" if rate is not None else "free" if row.fighter.points == 0 else UNKNOWN
+    aside = f"{rate:.1f}" if rate is not None else "free" if row.combatant.points == 0 else UNKNOWN
     return OddsCell(f"{damage:.1f}", f"({aside})", damage / outcome.target.wounds)
 
 
@@ -137,10 +137,15 @@ def _tables(odds: ArmyOdds) -> Iterator[OddsTable]:
         armed = [row for row in odds.rows if phase in row.outcomes]
         for start in range(0, len(names), size) if armed else ():
             part = slice(start, start + size)
-            rows = [(r.fighter.name, [_cell(r, o) for o in r.outcomes[phase][part]]) for r in armed]
+            rows = [
+                (r.combatant.name, [_cell(r, o) for o in r.outcomes[phase][part]]) for r in armed
+            ]
             yield OddsTable(phase.capitalize(), legend, names[part], rows)
     lasting = [
-        (row.fighter.name, [OddsCell(UNKNOWN if n is None else f"{n:.0f}") for n in row.endurance])
+        (
+            row.combatant.name,
+            [OddsCell(UNKNOWN if n is None else f"{n:.0f}") for n in row.endurance],
+        )
         for row in odds.rows
     ]
     if lasting:

@@ -14,11 +14,11 @@ from armybuilder.model.report import InputError
 from armybuilder.model.typed_pick import TypedPick
 from armybuilder.odds import reports
 from armybuilder.odds.attack import Duel
-from armybuilder.odds.fighters import Fighter, fighter_of, fighters_in, is_unit
+from armybuilder.odds.combatants import Combatant, combatant_of, combatants_in, is_unit
 from armybuilder.odds.game_rules import odds_rules_of, require_odds_rules
 from armybuilder.odds.profiles import PHASES, Phase
 from armybuilder.odds.reports import ArmyOdds, Opponent, UnitOdds
-from armybuilder.odds.situation import SWITCHES, Switch, read_situation
+from armybuilder.odds.situation import SWITCHES, OddsSwitch, read_situation
 
 if TYPE_CHECKING:
     from armybuilder.session.editor.offers import OfferView
@@ -28,7 +28,7 @@ def has_odds(checked: Checked) -> bool:
     return odds_rules_of(checked.roster.catalog) is not None
 
 
-def switches_of(checked: Checked) -> list[Switch]:
+def switches_of(checked: Checked) -> list[OddsSwitch]:
     known = require_odds_rules(checked.roster.catalog).sequence.switches
     return [switch for name, switch in SWITCHES.items() if name in known]
 
@@ -53,10 +53,10 @@ class Matchup:
     def opponents(self) -> list[Opponent]:
         if not self._theirs:
             return reports.standard_opponents(self._roster.catalog, self._rules)
-        fighters = fighters_in(self._theirs, self._rules)
-        if not fighters:
+        combatants = combatants_in(self._theirs, self._rules)
+        if not combatants:
             raise InputError.of("the list has no units", "bad-value", self._theirs.army.file)
-        return [reports.opponent_of(fighter) for fighter in fighters]
+        return [reports.opponent_of(combatant) for combatant in combatants]
 
     def opponent(self, name: str) -> Opponent:
         if self._theirs:
@@ -72,37 +72,39 @@ class Matchup:
         """For a page, which may still name a target of the list that it faced before."""
         return next((each for each in self.opponents if each.name == name), self.opponents[0])
 
-    def unit(self, name: str) -> Fighter:
+    def unit(self, name: str) -> Combatant:
         return self._named(self._roster, name)
 
-    def unit_with_id(self, pick_id: str) -> Fighter | None:
+    def unit_with_id(self, pick_id: str) -> Combatant | None:
         node = self._roster.by_id.get(pick_id)
         if isinstance(node, PickNode) and is_unit(node.top):
-            return fighter_of(node.top, self._rules)
+            return combatant_of(node.top, self._rules)
         return None
 
-    def _named(self, roster: Roster, name: str) -> Fighter:
+    def _named(self, roster: Roster, name: str) -> Combatant:
         """As a table names it, or as any other command would."""
-        index = NameIndex(fighters_in(roster, self._rules), lambda fighter: [fighter.name])
+        index = NameIndex(combatants_in(roster, self._rules), lambda combatant: [combatant.name])
         if found := index.first(name):
             return found
-        return fighter_of(find_pick(roster, TypedPick(on=name))[0].top, self._rules)
+        return combatant_of(find_pick(roster, TypedPick(on=name))[0].top, self._rules)
 
-    def of_unit(self, unit: Fighter, opponent: Opponent, weapons: Sequence[str] = ()) -> UnitOdds:
+    def of_unit(self, unit: Combatant, opponent: Opponent, weapons: Sequence[str] = ()) -> UnitOdds:
         return reports.unit_odds(unit, opponent, self._situation, weapons)
 
     def of_army(self, unit: str = "", target: str = "") -> ArmyOdds:
         """Each name narrows it to one row or to one column."""
-        fighters = [self.unit(unit)] if unit else fighters_in(self._roster, self._rules)
+        combatants = [self.unit(unit)] if unit else combatants_in(self._roster, self._rules)
         opponents = [self.opponent(target)] if target else self.opponents
-        return reports.army_odds(fighters, opponents, self._situation, self._rules)
+        return reports.army_odds(combatants, opponents, self._situation, self._rules)
 
     def change_by(self, offer: OfferView, opponent: Opponent) -> dict[Phase, float | None]:
         """What taking an option would add to its unit's mean damage, where it changes that."""
         before, added = self.unit_with_id(offer.place_id), offer.previewed()
         if not before or not isinstance(added, PickNode):
             return {}
-        old, new = (self._damage(f, opponent) for f in (before, fighter_of(added.top, self._rules)))
+        old, new = (
+            self._damage(f, opponent) for f in (before, combatant_of(added.top, self._rules))
+        )
         changes: dict[Phase, float | None] = {}
         for phase in PHASES:
             was, now = old.get(phase, 0.0), new.get(phase, 0.0)
@@ -112,6 +114,6 @@ class Matchup:
                 changes[phase] = now - was
         return changes
 
-    def _damage(self, fighter: Fighter, opponent: Opponent) -> dict[Phase, float | None]:
-        salvos = Duel(fighter.bearers, opponent.target, self._situation, self._rules).salvos()
+    def _damage(self, combatant: Combatant, opponent: Opponent) -> dict[Phase, float | None]:
+        salvos = Duel(combatant.bearers, opponent.target, self._situation, self._rules).salvos()
         return {s.phase: s.outcome.mean_damage if s.outcome else None for s in salvos}

@@ -41,8 +41,11 @@ async function showKept(address) {
 // It is registered late, so that the first visit does not fetch everything twice.
 async function keepForOffline() {
   if (!navigator.serviceWorker) return toast("This site is not on HTTPS, so it will not open without a network.", true);
-  const isUpdate = Boolean(navigator.serviceWorker.controller);
-  navigator.serviceWorker.oncontrollerchange = () => toast(isUpdate ? "The site has a new release. Reload to start it." : "It now works with no network.");
+  let isKept = Boolean(navigator.serviceWorker.controller);
+  navigator.serviceWorker.oncontrollerchange = () => {
+    toast(isKept ? "The site has a new release. Reload to start it." : "It now works with no network.");
+    isKept = true;
+  };
   await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
 }
 

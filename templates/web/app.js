@@ -162,11 +162,13 @@ async function visit(address, request = {}, sent = null, anchor = "") {
   document.body.setAttribute("aria-busy", "true");
   try {
     const answer = await host.ask(address, { ...request, headers: { "X-In-Place": "1" } });
-    const page = parsed(await answer.text());
+    const text = await answer.text();
+    const to = answer.headers.get("X-Address") ?? (answer.ok ? host.addressOf(new URL(answer.url)) : here);
+    const standsAlone = answer.ok && !text.includes('<div id="page">');
+    if (standsAlone) return location[here ? "assign" : "replace"](host.linkTo(to, true) + (anchor && `#${anchor}`));
+    const page = parsed(text);
     const trouble = page.querySelector("#refusal") ?? (request.method && !answer.ok && !page.querySelector("form") && page.querySelector(".trouble"));
     if (trouble) return toast(trouble.textContent, true);
-    const to = answer.headers.get("X-Address") ?? (answer.ok ? host.addressOf(new URL(answer.url)) : here);
-    if (!page.getElementById("page")) return location[here ? "assign" : "replace"](host.linkTo(to, true) + (anchor && `#${anchor}`)); // It stands alone.
     show(page, to, sent && { ...sent, isAccepted: answer.ok });
   } catch {
     toast("armybuilder does not answer. Is it still running?", true);

@@ -99,6 +99,9 @@ class StaticSite:
         if address.startswith("/play"):
             page.goto(f"{self.address}page.html?{address}")
             page.wait_for_selector("body.play", timeout=120_000)
+        elif page.evaluate("typeof goTo") == "function":
+            # As a link does, which spares the test the seconds of a start.
+            page.evaluate("(address) => inTurn(() => goTo(address))", address)
         else:
             page.goto(self.address if address == "/" else f"{self.address}?{address}")
             until_started(page)

@@ -24,7 +24,7 @@ import armybuilder
 from armybuilder import edits
 from armybuilder.library.catalogs import Library
 from armybuilder.odds import reports
-from armybuilder.odds.fighters import fighter_of, is_unit
+from armybuilder.odds.combatants import combatant_of, is_unit
 from armybuilder.odds.game_rules import require_odds_rules
 from armybuilder.odds.situation import Situation
 from armybuilder.render import odds_text
@@ -40,20 +40,20 @@ def is_sound(units):
         if not is_unit(printed.node):
             continue
         rules = require_odds_rules(printed.node.catalog)
-        fighter = fighter_of(printed.node, rules)
+        combatant = combatant_of(printed.node, rules)
         standard = reports.standard_opponents(printed.node.catalog, rules)
-        table = reports.army_odds([fighter], standard, Situation(), rules)
-        mirror = reports.unit_odds(fighter, reports.opponent_of(fighter), EVERYTHING)
+        table = reports.army_odds([combatant], standard, Situation(), rules)
+        mirror = reports.unit_odds(combatant, reports.opponent_of(combatant), EVERYTHING)
         odds_text.army_lines(table, 80), odds_text.unit_lines(mirror, 80)
         outcomes = [mirror.outcome, *(o for row in table.rows[0].outcomes.values() for o in row)]
         tally["units"] += 1
         tally["wrong sums"] += sum(abs(sum(o.slain) - 1) > 1e-9 for o in outcomes if o)
         tally["unarmed"] += not mirror.salvos
-        doubts[where, fighter.name] += len(fighter.members[0].attack_doubts)
-        if fighter.target.fault:
+        doubts[where, combatant.name] += len(combatant.members[0].attack_doubts)
+        if combatant.target.fault:
             tally["no target"] += 1
-            print(f"{where}: {fighter.name}: {fighter.target.fault}")
-        weapons.update(w for b in fighter.bearers for modes in b.weapons for w in modes)
+            print(f"{where}: {combatant.name}: {combatant.target.fault}")
+        weapons.update(w for b in combatant.bearers for modes in b.weapons for w in modes)
     for weapon in weapons:
         spellings |= {
             k.shown: "no matter" if k.effect == "nothing" else "applied" for k in weapon.keywords

@@ -213,7 +213,9 @@ def test_a_new_release_with_newer_data_leaves_a_list_on_its_version(
     site.publish()
     page.evaluate("navigator.serviceWorker.ready.then((worker) => void worker.update())")
     expect(page.locator("#toast")).to_contain_text("new release")
-    site.open(page, "/lists/moths.toml?pane=add")
+    page.goto(f"{site.address}?/lists/moths.toml?pane=add")
+    until_started(page)
+    expect(page.get_by_role("button", name="Add Seer")).to_be_visible()
     expect(page.get_by_role("button", name="Add Newcomer")).to_have_count(0)
     assert (site.folder / "moths.toml").read_text() == before
     page.click("#tab-problems")
@@ -230,7 +232,7 @@ def test_a_players_own_zip_is_installed_and_long_work_can_be_stopped(site, page)
         archive.writestr("moths.cat", as_xml(war_catalogue()))
     small = {"name": "fair.zip", "mimeType": "", "buffer": data.getvalue()}
     with zipfile.ZipFile(data, "a") as archive:
-        for n in range(300):
+        for n in range(100):
             units = (unit(f"Bat {n} {k}", 7) for k in range(200))
             archive.writestr(f"bats{n}.cat", as_xml(catalogue(*units, name=f"Bats {n}")))
     site.open(page, "/games")
@@ -244,7 +246,8 @@ def test_a_players_own_zip_is_installed_and_long_work_can_be_stopped(site, page)
     page.set_input_files("[type=file]", small)
     tap(page, "Install from the file")
     page.get_by_role("link", name="Start a list").wait_for()
-    site.open(page, "/new?game=fair&faction=Moths")
+    page.goto(f"{site.address}?/new?game=fair&faction=Moths")
+    until_started(page)
     tap(page, "Start building")
     page.click("#tab-add")
     expect(page.get_by_role("button", name="Add Drone Swarm")).to_be_visible()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from armybuilder.engine.checker import Checked
 from armybuilder.engine.roster import Roster
 from armybuilder.model.catalog import Aid, Catalog
-from armybuilder.odds.fighters import fighters_in
+from armybuilder.odds.combatants import combatants_in
 from armybuilder.odds.game_rules import require_odds_rules
 from armybuilder.odds.reports import army_odds, standard_opponents
 from armybuilder.odds.situation import Situation
@@ -150,7 +150,7 @@ def list_booklet(checked: Checked, layout: Layout) -> Booklet:
 def _odds(roster: Roster) -> OddsSheet:
     rules = require_odds_rules(roster.catalog)
     opponents = standard_opponents(roster.catalog, rules)
-    return odds_sheet(army_odds(fighters_in(roster, rules), opponents, Situation(), rules))
+    return odds_sheet(army_odds(combatants_in(roster, rules), opponents, Situation(), rules))
 
 
 def catalog_booklet(catalog: Catalog) -> Booklet:

@@ -21,8 +21,8 @@ from armybuilder.model.names import fold, join_words
 from armybuilder.model.numbers import Unknown
 from armybuilder.model.targets import NO_ROLL
 from armybuilder.odds.armoury import Bearers, bearers_of, cells_of
-from armybuilder.odds.game_rules import Figures, OddsRules, UnreadFigureError
-from armybuilder.odds.profiles import Defender, Target
+from armybuilder.odds.game_rules import OddsRules, ProfileCells, UnreadFigureError
+from armybuilder.odds.profiles import Defender, TargetUnit
 
 MOST_WOUNDS = 400  # of a whole target
 
@@ -47,7 +47,7 @@ class Member:
         for model in self.models:
             if model.line is None:
                 raise UnreadFigureError(f"{model.part.name} has no stat line")
-            figures = Figures(self._rules, cells_of(model.line))
+            figures = ProfileCells(self._rules, cells_of(model.line))
             invulnerable, own = NO_ROLL, figures.text("invulnerable")
             if ROLL.fullmatch(own):
                 invulnerable = int(own[0])
@@ -114,7 +114,7 @@ class Member:
         return is_named and any(save.roll in info.name for save in self._saves)
 
 
-class Fighter:
+class Combatant:
     """The first of `units` is the one that the others are attached to."""
 
     def __init__(self, units: Sequence[PickNode], rules: OddsRules) -> None:
@@ -132,7 +132,7 @@ class Fighter:
         return sum(known) if len(known) == len(costs) else None
 
     @once
-    def target(self) -> Target:
+    def target(self) -> TargetUnit:
         """Its rank and file are hit first, the commonest of them first, and its characters last."""
         try:
             found = [
@@ -141,7 +141,7 @@ class Fighter:
                 for defender in member.defenders(is_attached=place > 0)
             ]
         except UnreadFigureError as error:
-            return Target(self.name, (), fault=str(error))
+            return TargetUnit(self.name, (), fault=str(error))
         numbers = Counter[tuple[Defender, int | None]]()
         names: dict[object, str] = {}
         for defender, toughness in found:
@@ -152,7 +152,7 @@ class Fighter:
         groups = [key[0]._replace(name=names[key], models=numbers[key]) for key in order]
         if not 0 < sum(group.models * group.wounds for group in groups) <= MOST_WOUNDS:
             fault = f"it has over {MOST_WOUNDS} wounds" if groups else "it has no models"
-            return Target(self.name, (), fault=fault)
+            return TargetUnit(self.name, (), fault=fault)
         first, toughness = order[0]
         if any(t != toughness and g.is_character == first.is_character for g, t in order):
             self._mixed_toughness = (
@@ -162,7 +162,7 @@ class Fighter:
         # The data writes a faction's keyword as "Faction: Moths".
         keywords = [keyword.rpartition(":")[2] for keyword in keywords]
         has_stealth = all(member.has_stealth for member in self.members)
-        return Target(self.name, groups, toughness, keywords, has_stealth=has_stealth)
+        return TargetUnit(self.name, groups, toughness, keywords, has_stealth=has_stealth)
 
     def not_counted(self, *, as_target: bool) -> list[str]:
         lines = []
@@ -176,11 +176,11 @@ class Fighter:
         return list(dict.fromkeys(lines))
 
 
-def fighter_of(unit: PickNode, rules: OddsRules) -> Fighter:
+def combatant_of(unit: PickNode, rules: OddsRules) -> Combatant:
     hosts = hosts_in(unit.roster)
     host = hosts.get(unit.top, unit).top
     joined = [host, *(joiner for joiner in hosts if hosts[joiner] is host)]
-    return Fighter([node for node in joined if isinstance(node, PickNode)], rules)
+    return Combatant([node for node in joined if isinstance(node, PickNode)], rules)
 
 
 def is_unit(node: PickNode) -> bool:
@@ -188,17 +188,17 @@ def is_unit(node: PickNode) -> bool:
     return role == "unit" and (node.option.entry.kind != "upgrade" or node.unresolved)
 
 
-def fighters_in(roster: Roster, rules: OddsRules) -> list[Fighter]:
+def combatants_in(roster: Roster, rules: OddsRules) -> list[Combatant]:
     """Copies of a unit that are alike stand once."""
     tops = (pick for force in roster.all_forces() for pick in force.children)
     hosts = [pick for pick in tops if is_unit(pick) and pick not in hosts_in(roster)]
-    distinct: dict[object, Fighter] = {}
-    for fighter in (fighter_of(host, rules) for host in hosts):
-        parts = [(p.option, p.number // m.unit.number) for m in fighter.members for p in m.parts]
-        distinct.setdefault((fighter.name, *parts), fighter)
+    distinct: dict[object, Combatant] = {}
+    for combatant in (combatant_of(host, rules) for host in hosts):
+        parts = [(p.option, p.number // m.unit.number) for m in combatant.members for p in m.parts]
+        distinct.setdefault((combatant.name, *parts), combatant)
     seen = Counter[str]()
-    for fighter in distinct.values():
-        seen[fighter.name] += 1
-        if seen[fighter.name] > 1:
-            fighter.name = f"{fighter.name} ({seen[fighter.name]})"
+    for combatant in distinct.values():
+        seen[combatant.name] += 1
+        if seen[combatant.name] > 1:
+            combatant.name = f"{combatant.name} ({seen[combatant.name]})"
     return list(distinct.values())
