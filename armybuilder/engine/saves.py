@@ -26,6 +26,7 @@ class Save(NamedTuple):
     models: frozenset[Node]  # those that have it
     is_conditional: bool  # it holds only at times, or for only some of those models
     source: str  # the name of the ability, rule or category
+    is_shared: bool = False  # One model gives it to its whole unit.
 
 
 def saves_of(parts: Sequence[Node]) -> list[Save]:
@@ -85,7 +86,9 @@ def _from_ability(
 ) -> Iterator[Save]:
     text, is_titled = plain_text(info), bool(called.match(info.name))
     always = _first(re.fullmatch(pattern, text, re.IGNORECASE) for pattern in kind.always)
-    if always or (is_titled and ROLL.fullmatch(text)):
+    if always and always.groupdict().get("all"):
+        yield Save(kind.heading, always["roll"], models_of(part.top), False, info.name, True)
+    elif always or (is_titled and ROLL.fullmatch(text)):
         is_for_one = always.groupdict().get("one") if always else _is_qualified(info.name, called)
         is_partial = bool(is_for_one) and _model_count(part) > part.number
         is_limited = is_partial or "*" in info.name

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from armybuilder.engine.roster import Node, PickNode
@@ -43,11 +43,15 @@ def _own_weapons(
         )
 
     weapons: dict[tuple[str, str], dict[Weapon, None]] = {}
+    is_wargear = part.option.entry.kind == "upgrade"
     for info in profiles[part]:
-        if (phase := rules.phases.get(info.type_name)) and not is_repeated_below(info):
+        phase = rules.phases.get(info.type_name)
+        if phase and not is_repeated_below(info) and not rules.is_absent(info.name):
             mode = re.match(rules.spec["mode"], info.name)
             name = " ".join(re.sub(r"^\W+ ", "", info.name).split())
-            modes = weapons.setdefault((phase, fold(mode["weapon"] or "") if mode else name), {})
+            # The modes of one piece of wargear are one weapon, however the data spells each.
+            weapon = name if not mode else "" if is_wargear else fold(mode["weapon"] or "")
+            modes = weapons.setdefault((phase, weapon), {})
             modes[rules.weapon(name, phase, cells_of(info))] = None
     return [tuple(modes) for modes in weapons.values()]
 
@@ -81,15 +85,30 @@ def bearers_of(
             else:
                 loose += _of_the_unit(part, modes, held, doubts)
     all_guns = set(map(fold, rules.spec.get("all_guns", ())))
-    return loose + [
+    armed = (
         Bearers(
             numbers[node] // unit.number,
-            weapons,
+            # Where a model attacks with every weapon, a second copy is only the data's repetition.
+            dict.fromkeys(weapons, 1) if rules.sequence.uses_every_weapon else weapons,
             any(fold(use.shown) in all_guns for use in (*node.keywords, *unit.keywords)),
             champions[node],
         )
         for node, weapons in held.items()
-    ]
+    )
+    return loose + _gathered(armed)
+
+
+def _gathered(armed: Iterable[Bearers]) -> list[Bearers]:
+    """Data often makes each model a pick of its own."""
+    alike: dict[object, Bearers] = {}
+    for some in armed:
+        key = frozenset(some.weapons.items()), some.fires_all_guns
+        if more := alike.get(key):
+            some = more._replace(
+                models=more.models + some.models, champions=more.champions + some.champions
+            )
+        alike[key] = some
+    return list(alike.values())
 
 
 def _of_the_unit(

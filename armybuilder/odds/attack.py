@@ -101,6 +101,8 @@ class Duel:
         if self.target.fault:
             return Salvo(phase, [], [], None, [], [])
         choices, left_out = list[str](), list[str]()
+        if self._situation.unseen and phase == "shooting":
+            choices.append("only the weapons that can shoot at a target out of sight")
         try:
             chosen = [a for b in self._bearers for a in self._chosen(b, phase, choices, left_out)]
             weapons = _in_order(chosen)

@@ -27,12 +27,19 @@ from armybuilder.odds.profiles import Defender, TargetUnit
 MOST_WOUNDS = 400  # of a whole target
 
 
+def _present(part: PickNode, rules: OddsRules) -> Iterator[Node]:
+    yield part
+    for child in part.children:
+        if not rules.is_absent(child.name):
+            yield from _present(child, rules)
+
+
 class Member:
     """One unit of the list. Its figures are for one copy."""
 
     def __init__(self, unit: PickNode, rules: OddsRules) -> None:
         self.unit, self._rules = unit, rules
-        self.parts: list[Node] = [unit, *unit.descendants()]
+        self.parts = list(_present(unit, rules))
         self.profiles = {part: profiles_of(part) for part in self.parts}
         self.models = models_in(unit, self.parts)[1]
         self.keywords = [use.shown for part in self.parts for use in part.keywords]
@@ -48,12 +55,6 @@ class Member:
             if model.line is None:
                 raise UnreadFigureError(f"{model.part.name} has no stat line")
             figures = ProfileCells(self._rules, cells_of(model.line))
-            invulnerable, own = NO_ROLL, figures.text("invulnerable")
-            if ROLL.fullmatch(own):
-                invulnerable = int(own[0])
-            elif ROLL.search(own):
-                self.defence_doubts.append(f"{model.line.name}: the invulnerable save of {own}")
-            heading = spec["characteristics"].get("invulnerable", [""])[0]
             keywords = {fold(use.shown) for use in model.part.node.keywords}
             is_character = not keywords.isdisjoint(map(fold, spec.get("characters", ())))
             defender = Defender(
@@ -61,12 +62,29 @@ class Member:
                 model.copies // self.unit.number,
                 figures.number("wounds"),
                 figures.roll("save"),
-                min(invulnerable, self._sure_save(model, heading)),
+                self._sure_save(model, self._rules.invulnerable),
                 self._sure_save(model, spec["ward"]),
                 is_attached or is_character,
+                *self._saves_by_phase(model, figures.text("invulnerable")),
             )
             has_chart = self._rules.sequence.has_toughness
             yield defender, figures.number("toughness") if has_chart else None
+
+    def _saves_by_phase(self, model: UnitModel, cell: str) -> tuple[int, int]:
+        """Those of its stat line and its abilities. A mark in the cell may point to an ability."""
+        read, own = self._rules.saves_by_phase, models_of(model.part.node)
+        texts = (plain_text(i) for p, i in self._texts if i.cells and own <= models_of(p))
+        pairs = [(NO_ROLL, NO_ROLL), *filter(None, map(read, (cell, *texts)))]
+        if ROLL.fullmatch(cell):
+            pairs.append((int(cell[0]), int(cell[0])))
+        elif (roll := ROLL.search(cell)) and not any(int(roll[0][0]) in pair for pair in pairs):
+            self.defence_doubts.append(f"the invulnerable save of {cell}")
+        return min(shooting for shooting, _ in pairs), min(melee for _, melee in pairs)
+
+    def shared_save(self, heading: str) -> int:
+        """One that it gives to the units that it is joined with too."""
+        shared = (s for s in self._saves if s.heading == heading and s.is_shared)
+        return min((int(save.roll[0]) for save in shared), default=NO_ROLL)
 
     def _sure_save(self, model: UnitModel, heading: str) -> int:
         own = models_of(model.part.node)
@@ -94,9 +112,11 @@ class Member:
         spec, is_defence = self._rules.spec, side == "bears_on_defence"
         bears = re.compile("|".join(spec[side]), re.IGNORECASE)
         never = re.compile("|".join(spec["no_bearing"]), re.IGNORECASE)
-        unsure = [save.source for save in self._saves if save.is_conditional]
+        unread = [i for _, i in self._texts if not self._rules.saves_by_phase(plain_text(i))]
+        applied = {info.name for _, info in self._texts} - {info.name for info in unread}
+        unsure = [s.source for s in self._saves if s.is_conditional and s.source not in applied]
         yield from unsure if is_defence else ()
-        for _, info in self._texts:
+        for info in unread:
             is_stealth = "stealth" in spec and re.fullmatch(spec["stealth"], info.name)
             if never.fullmatch(info.name) or (is_stealth and (self.has_stealth or not is_defence)):
                 continue
@@ -144,8 +164,12 @@ class Combatant:
             return TargetUnit(self.name, (), fault=str(error))
         numbers = Counter[tuple[Defender, int | None]]()
         names: dict[object, str] = {}
+        shared = [
+            min(member.shared_save(heading) for member in self.members)
+            for heading in (self.rules.invulnerable, self.rules.spec["ward"])
+        ]
         for defender, toughness in found:
-            key = defender._replace(name="", models=0), toughness
+            key = defender.with_saves(*shared)._replace(name="", models=0), toughness
             numbers[key] += defender.models
             names.setdefault(key, defender.name)
         order = sorted(+numbers, key=lambda key: (key[0].is_character, -numbers[key]))
@@ -153,8 +177,8 @@ class Combatant:
         if not 0 < sum(group.models * group.wounds for group in groups) <= MOST_WOUNDS:
             fault = f"it has over {MOST_WOUNDS} wounds" if groups else "it has no models"
             return TargetUnit(self.name, (), fault=fault)
-        first, toughness = order[0]
-        if any(t != toughness and g.is_character == first.is_character for g, t in order):
+        _, toughness = order[0]
+        if any(other != toughness for _, other in order):
             self._mixed_toughness = (
                 f"Its models differ in toughness; that of {groups[0].name} is used."
             )
@@ -171,7 +195,8 @@ class Combatant:
         for member in self.members:
             names = member.abilities("bears_on_defence" if as_target else "bears_on_attack")
             doubts = member.defence_doubts if as_target else member.attack_doubts
-            unknown = (f'"{p.name}", which the data lacks' for p in member.parts if p.unresolved)
+            lacking = (p for p in member.parts if p.unresolved and not p.parent.unresolved)
+            unknown = (f'"{part.name}", which the data lacks' for part in lacking)
             lines += [f"{member.unit.name}: {words}" for words in (*names, *doubts, *unknown)]
         return list(dict.fromkeys(lines))
 

@@ -84,10 +84,22 @@ class OddsRules:
         self.spec, self._sources = supplement["odds"], supplement["sources"]
         self.game = supplement["name"]
         self.sequence = _SEQUENCES[self.spec["sequence"]]
+        self.invulnerable = self.spec["characteristics"].get("invulnerable", [""])[0]  # its heading
         self.phases: dict[str, Phase] = {
             **dict.fromkeys(self.spec["ranged"], "shooting"),
             **dict.fromkeys(self.spec["melee"], "melee"),
         }
+
+    def is_absent(self, name: str) -> bool:
+        return any(re.fullmatch(p, name, re.IGNORECASE) for p in self.spec.get("absent", ()))
+
+    def saves_by_phase(self, text: str) -> tuple[int, int] | None:
+        """The invulnerable saves against shooting and in melee, if a text gives just those."""
+        for pattern in self.spec.get("invulnerable", ()):
+            if found := re.fullmatch(pattern, text, re.IGNORECASE):
+                rolls = found.groupdict()
+                return int(rolls.get("shooting") or NO_ROLL), int(rolls.get("melee") or NO_ROLL)
+        return None
 
     def keyword(self, text: str) -> WeaponKeyword | None:
         for effect, spec in self.spec["keywords"].items():

@@ -53,6 +53,23 @@ class Defender(NamedTuple):
     invulnerable: int = NO_ROLL
     ward: int = NO_ROLL
     is_character: bool = False
+    # Invulnerable saves that hold in one phase.
+    against_shooting: int = NO_ROLL
+    against_melee: int = NO_ROLL
+
+    def invulnerable_in(self, phase: Phase) -> int:
+        own = self.against_shooting if phase == "shooting" else self.against_melee
+        return min(self.invulnerable, own)
+
+    def with_saves(self, invulnerable: int, ward: int) -> Defender:
+        """It has at least these. A save for one phase is kept only where it is the better."""
+        shooting, melee = (min(self.invulnerable_in(phase), invulnerable) for phase in PHASES)
+        return self._replace(
+            invulnerable=max(shooting, melee),
+            ward=min(self.ward, ward),
+            against_shooting=shooting if shooting < melee else NO_ROLL,
+            against_melee=melee if melee < shooting else NO_ROLL,
+        )
 
 
 class TargetUnit:
@@ -92,13 +109,9 @@ class TargetUnit:
         """Every model has at least these."""
         if invulnerable == ward == NO_ROLL:
             return self
-        groups = [
-            g._replace(invulnerable=min(g.invulnerable, invulnerable), ward=min(g.ward, ward))
-            for g in self.groups
-        ]
         return TargetUnit(
             self.name,
-            groups,
+            [group.with_saves(invulnerable, ward) for group in self.groups],
             self.toughness,
             [*self.keywords],
             has_stealth=self.has_stealth,

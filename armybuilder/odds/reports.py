@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from armybuilder.engine.checker import Checked
 from armybuilder.model.catalog import Catalog
 from armybuilder.model.names import NameIndex, join_words
 from armybuilder.model.report import InputError
@@ -42,6 +44,7 @@ class UnitOdds(NamedTuple):
     outcome: AttackOutcome | None  # of all the salvos, one after the other
     not_counted: list[str]
     sources: list[RuleSource]
+    situation: Situation
 
 
 class OddsRow(NamedTuple):
@@ -56,6 +59,8 @@ class ArmyOdds(NamedTuple):
     weapons: list[str]
     rows: list[OddsRow]
     sources: list[RuleSource]
+    situation: Situation
+    not_counted: Sequence[str] = ()  # of the lists as a whole
 
 
 def standard_opponents(catalog: Catalog, rules: OddsRules) -> list[Opponent]:
@@ -67,18 +72,23 @@ def standard_opponents(catalog: Catalog, rules: OddsRules) -> list[Opponent]:
     return [Opponent(profile.name, target_of(profile)) for profile in profiles]
 
 
+def doubts_about(checked: Checked, whose: str = "The list") -> list[str]:
+    """A list that is incomplete, or was not all read, may lack a weapon or a model."""
+    verdict, unread = checked.report.verdict, checked.roster.army.unread
+    lines = [f"{whose}: it is {verdict}, and is taken as it stands"] if verdict != "legal" else []
+    return lines + [f'{whose}: "{line.text}", which was not read' for line in unread]
+
+
 def opponent_of(combatant: Combatant) -> Opponent:
     return Opponent(combatant.name, combatant.target, combatant)
 
 
 def _only(combatant: Combatant, names: Sequence[str]) -> list[Bearers]:
-    """A weapon's own name means all its modes."""
+    """A weapon's own name means all its modes, and a mode needs no weapon before it."""
     weapons = list(
         dict.fromkeys(w for b in combatant.bearers for modes in b.weapons for w in modes)
     )
-    index = NameIndex(
-        weapons, lambda w: [w.name, w.name.rpartition(" - ")[0], w.name.partition(":")[0]]
-    )
+    index = NameIndex(weapons, lambda w: [w.name, *re.split(" - |: ", w.name)])
     for name in names:
         if not index.find(name):
             has = join_words(dict.fromkeys(weapon.name for weapon in weapons)) or "none"
@@ -111,7 +121,8 @@ def unit_odds(
         lines.append("The models that the shooting slays, where a melee weapon counts models")
     lines += [*combatant.not_counted(as_target=False), *opponent.not_counted]
     outcome, sources = duel.together(salvos), _sources(salvos, combatant.rules)
-    return UnitOdds(combatant.name, duel.target, salvos, outcome, [*dict.fromkeys(lines)], sources)
+    lines = list(dict.fromkeys(lines))
+    return UnitOdds(combatant.name, duel.target, salvos, outcome, lines, sources, situation)
 
 
 def endurance(combatant: Combatant) -> list[float | None]:
@@ -140,4 +151,4 @@ def army_odds(
         rows.append(OddsRow(combatant, outcomes, endurance(combatant), list(dict.fromkeys(lines))))
         every_salvo += salvos
     weapons = [weapon.name for weapon in rules.standard_weapons()]
-    return ArmyOdds(opponents, weapons, rows, _sources(every_salvo, rules))
+    return ArmyOdds(opponents, weapons, rows, _sources(every_salvo, rules), situation)

@@ -83,6 +83,18 @@ class Situation(NamedTuple):
     champions: int | None = None  # in place of those that the list has
     gains: str = ""  # weapon keywords, with commas between them
 
+    @property
+    def in_force(self) -> list[tuple[OddsSwitch, str]]:
+        """Each switch that is set, with its value in words."""
+        found = []
+        for field, value in self._asdict().items():
+            if value != self._field_defaults[field]:
+                switch = SWITCHES[field.replace("_", "-")]
+                form = "{:+}" if "+1" in switch.values else "{}+" if "5+" in switch.values else "{}"
+                words = REROLLED[value] if switch.values == _REROLLS else form
+                found.append((switch, "" if value is True else words.format(value)))
+        return found
+
 
 def read_situation(texts: Iterable[str], usable: Collection[str]) -> Situation:
     """Each text is "cover" or "hit-mod=+1". `usable` has the switches that the game knows."""

@@ -121,7 +121,7 @@ def _chart(strength: int, toughness: int) -> int:
 def save_needed(attack: Attack, group: Defender, bonus: int = 0) -> int:
     """From 2, since a 1 fails, to 7 for no save."""
     modifier = min(attack.situation.save_mod + bonus - penetration(attack), 1)
-    return max(min(group.save - modifier, group.invulnerable, 7), 2)
+    return max(min(group.save - modifier, group.invulnerable_in(attack.weapon.phase), 7), 2)
 
 
 def penetration(attack: Attack) -> int:

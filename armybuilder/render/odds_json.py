@@ -72,5 +72,6 @@ def army_json(odds: ArmyOdds) -> Json:
     return {
         "targets": [{"target": o.name, "not_counted": o.not_counted} for o in odds.opponents],
         "units": [_row(row, odds) for row in odds.rows],
+        "not_counted": list(odds.not_counted),
         "sources": _sources(odds.sources),
     }

@@ -12,6 +12,7 @@ from armybuilder.odds.attack import AttackOutcome
 from armybuilder.odds.game_rules import RuleSource
 from armybuilder.odds.profiles import PHASES, TargetUnit
 from armybuilder.odds.reports import NEVER_COUNTED, ArmyOdds, OddsRow
+from armybuilder.odds.situation import Situation
 
 MOST_COLUMNS = 5  # that a phone or a terminal has room for
 MOST_BARS = 12
@@ -41,6 +42,7 @@ class OddsSheet(NamedTuple):
     targets: list[str]
     not_counted: list[str]
     sources: list[str]
+    situation: str
 
 
 def percent(chance: float) -> str:
@@ -66,6 +68,8 @@ def target_words(target: TargetUnit) -> str:
         saves = (
             ("save", group.save),
             ("invulnerable", group.invulnerable),
+            ("invulnerable to shooting", group.against_shooting),
+            ("invulnerable in melee", group.against_melee),
             ("ignores damage on", group.ward),
         )
         rolls = [f"{name} {roll}+" for name, roll in saves if roll != NO_ROLL] or ["no save"]
@@ -74,6 +78,14 @@ def target_words(target: TargetUnit) -> str:
         groups.append(f"{group.models} ×{whose} ({', '.join([wounds, *rolls])})")
     toughness = f"T{target.toughness}, " if target.toughness else ""
     return f"{target.name}: {toughness}{', then '.join(groups)}"
+
+
+def situation_words(situation: Situation) -> str:
+    switches = [
+        f"{switch.title[0].lower()}{switch.title[1:]} {value}".strip()
+        for switch, value in situation.in_force
+    ]
+    return f"The situation: {'; '.join(switches) or 'no cover, charge or other switch'}."
 
 
 def bars(outcome: AttackOutcome) -> tuple[str, list[tuple[str, float]]]:
@@ -149,11 +161,15 @@ def _tables(odds: ArmyOdds) -> Iterator[OddsTable]:
         for row in odds.rows
     ]
     if lasting:
-        yield OddsTable("What it can take", "mean attacks to destroy it", odds.weapons, lasting)
+        legend = "mean attacks to destroy it"
+        legend += ", with no switch" if odds.situation.in_force else ""
+        yield OddsTable("What it can take", legend, odds.weapons, lasting)
 
 
 def odds_sheet(odds: ArmyOdds) -> OddsSheet:
     lines = [line for row in odds.rows for line in row.not_counted]
     lines += (line for opponent in odds.opponents for line in opponent.not_counted)
+    lines += odds.not_counted
     targets = [target_words(opponent.target) for opponent in odds.opponents]
-    return OddsSheet(list(_tables(odds)), targets, by_owner(lines), source_lines(odds.sources))
+    sources, situation = source_lines(odds.sources), situation_words(odds.situation)
+    return OddsSheet(list(_tables(odds)), targets, by_owner(lines), sources, situation)

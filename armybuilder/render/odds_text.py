@@ -41,6 +41,7 @@ def _chart(outcome: AttackOutcome) -> Iterator[str]:
 
 def unit_lines(odds: UnitOdds, width: int) -> list[str]:
     lines = wrap(f"{odds.attacker} against {odds_tables.target_words(odds.target)}", width)
+    lines += wrap(odds_tables.situation_words(odds.situation), width)
     if not odds.salvos:
         lines.append("It has no weapon for that.")
     elif len(odds.salvos) > 1:
@@ -71,6 +72,8 @@ def army_lines(odds: ArmyOdds, width: int) -> list[str]:
     sheet = odds_tables.odds_sheet(odds)
     lines = [line for table in sheet.tables for line in _table(table)][:-1]
     return [
+        *wrap(sheet.situation, width),
+        "",
         *(lines or ["The list has no units."]),
         *_section("Targets", sheet.targets, width),
         *_section("Not counted", sheet.not_counted, width),

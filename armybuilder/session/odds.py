@@ -43,10 +43,12 @@ class Matchup:
         catalog = self._roster.catalog
         self._rules = require_odds_rules(catalog)
         self._situation = read_situation(when, self._rules.sequence.switches)
+        self._doubts = reports.doubts_about(checked)
+        self._doubts += reports.doubts_about(against, "The other list") if against else ()
         if self._theirs:
             their_rules = odds_rules_of(self._theirs.catalog)
             if not their_rules or their_rules.game != self._rules.game:
-                message = f"this list is not of {self._rules.game}, as the other is"
+                message = f"this list is not of the other's game, which is {self._rules.game}"
                 raise InputError.of(message, "wrong-game", self._theirs.army.file)
 
     @once
@@ -89,13 +91,15 @@ class Matchup:
         return combatant_of(find_pick(roster, TypedPick(on=name))[0].top, self._rules)
 
     def of_unit(self, unit: Combatant, opponent: Opponent, weapons: Sequence[str] = ()) -> UnitOdds:
-        return reports.unit_odds(unit, opponent, self._situation, weapons)
+        odds = reports.unit_odds(unit, opponent, self._situation, weapons)
+        return odds._replace(not_counted=[*odds.not_counted, *self._doubts])
 
     def of_army(self, unit: str = "", target: str = "") -> ArmyOdds:
         """Each name narrows it to one row or to one column."""
         combatants = [self.unit(unit)] if unit else combatants_in(self._roster, self._rules)
         opponents = [self.opponent(target)] if target else self.opponents
-        return reports.army_odds(combatants, opponents, self._situation, self._rules)
+        odds = reports.army_odds(combatants, opponents, self._situation, self._rules)
+        return odds._replace(not_counted=self._doubts)
 
     def change_by(self, offer: OfferView, opponent: Opponent) -> dict[Phase, float | None]:
         """What taking an option would add to its unit's mean damage, where it changes that."""

@@ -52,9 +52,10 @@ def test_a_leader_attacks_with_its_unit_and_is_hit_last(game):
     odds = game.odds('"Guard", { name = "Chief", attached = "Guard" }, "Swarm"')
     assert odds("Chief", "Swarm") == odds("Guard", "Swarm")
     mirror = odds("Guard", "Guard")
-    assert (len(mirror["damage"]), mirror["not_counted"]) == (7, ["Horn: Precision"])
+    assert (len(mirror["damage"]), mirror["not_counted"][0]) == (7, "Horn: Precision")
+    assert "differ in toughness; that of Moth" in mirror["not_counted"][1]
     assert "against T3" in mirror["phases"]["shooting"]["weapons"][0]["working"][2]["words"]
-    assert odds("Guard", "Swarm")["not_counted"] == []
+    assert "Horn: Precision" not in odds("Guard", "Swarm")["not_counted"]
 
 
 @pytest.mark.parametrize("name", ["wh40k-10e", "wh40k-11e"])
@@ -72,7 +73,7 @@ def test_one_shot_never_slays_two(name, tmp_path):
 def test_what_is_not_applied_is_listed(game):
     fury = ability("Fury", "Re-roll the Hit roll."), ability("Swift", "It may move 3 further.")
     game.unit("Ours", game.models("Moth", 1, gun("Horn", "Assault, Fizzing")), *fury)
-    shell = ability("Shell", "This unit has a 4+ invulnerable save against ranged attacks.")
+    shell = ability("Shell", "This unit has a 4+ invulnerable save against psychic attacks.")
     game.unit("Theirs", game.models("Bat", 1), shell, ability("Invulnerable Save", "6+"))
     odds = game.odds()("Ours", "Theirs")
     assert odds["not_counted"] == ["Horn: Fizzing", "Ours: Fury", "Theirs: Shell"]

@@ -52,6 +52,12 @@ class OddsSpec(TypedDict, total=False):
     mode: Annotated[Pattern, Field(description="Profiles with one `weapon` are alternatives.")]
     keywords: dict[Effect, WeaponKeywordSpec]
     stealth: Annotated[Pattern, Field(description="The rule that hinders shooting at a unit.")]
+    absent: Annotated[
+        Patterns, Field(description="Names of models and weapons that a unit does not start with.")
+    ]
+    invulnerable: Annotated[
+        Patterns, Field(description="Whole texts of a save, with rolls `shooting` and `melee`.")
+    ]
     champion: Annotated[Pattern, Field(description="The option that gives one more attack.")]
     characters: Annotated[Names, Field(description="Models with these keywords are hit last.")]
     all_guns: Annotated[Names, Field(description="These fire pistols and other guns at once.")]

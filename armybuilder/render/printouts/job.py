@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from armybuilder.engine.checker import Checked
-from armybuilder.engine.roster import Roster
 from armybuilder.model.catalog import Aid, Catalog
 from armybuilder.odds.combatants import combatants_in
 from armybuilder.odds.game_rules import require_odds_rules
-from armybuilder.odds.reports import army_odds, standard_opponents
+from armybuilder.odds.reports import army_odds, doubts_about, standard_opponents
 from armybuilder.odds.situation import Situation
 from armybuilder.render.colours import NEUTRAL
 from armybuilder.render.odds_tables import OddsSheet, odds_sheet
@@ -143,14 +142,16 @@ def list_booklet(checked: Checked, layout: Layout) -> Booklet:
         datasheets=joined_sheets(datasheets) if deck else (),
         turn=abridged(phases) if deck and reference else phases,
         pictures_left_out=pictures_left_out(roster),
-        odds=_odds(roster) if ODDS in layout.parts else None,
+        odds=_odds(checked) if ODDS in layout.parts else None,
     )
 
 
-def _odds(roster: Roster) -> OddsSheet:
+def _odds(checked: Checked) -> OddsSheet:
+    roster = checked.roster
     rules = require_odds_rules(roster.catalog)
     opponents = standard_opponents(roster.catalog, rules)
-    return odds_sheet(army_odds(combatants_in(roster, rules), opponents, Situation(), rules))
+    odds = army_odds(combatants_in(roster, rules), opponents, Situation(), rules)
+    return odds_sheet(odds._replace(not_counted=doubts_about(checked)))
 
 
 def catalog_booklet(catalog: Catalog) -> Booklet:
