@@ -85,7 +85,7 @@ def situation_words(situation: Situation) -> str:
         f"{switch.title[0].lower()}{switch.title[1:]} {value}".strip()
         for switch, value in situation.in_force
     ]
-    return f"The situation: {'; '.join(switches) or 'no cover, charge or other switch'}."
+    return f"Switches set: {'; '.join(switches) or 'none'}."
 
 
 def bars(outcome: AttackOutcome) -> tuple[str, list[tuple[str, float]]]:
@@ -93,6 +93,8 @@ def bars(outcome: AttackOutcome) -> tuple[str, list[tuple[str, float]]]:
     is_one = outcome.target.models == 1
     chances = outcome.losses if is_one else outcome.slain
     likely = [number for number, chance in enumerate(chances) if chance >= 0.002] or [0]
+    if len(likely) == 1:  # One bar would take in every number.
+        likely = [max(likely[0] - 1, 0), min(likely[0] + 1, len(chances) - 1)]
     width = -(-(likely[-1] - likely[0] + 1) // MOST_BARS)
     starts = list(range(likely[0], likely[-1] + 1, width))
     # The first and the last bar take in all that lies beyond them.

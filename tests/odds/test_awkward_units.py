@@ -1,5 +1,7 @@
 """Units in the shapes that community data gives them, and what is said of a whole list."""
 
+import re
+
 import pytest
 from odds_games import OddsGame, ability, blade, gun, part
 
@@ -109,3 +111,10 @@ def test_the_switches_and_what_was_not_read_are_told(game, run):
     army = armybuilder.load(path)
     pair = armybuilder.attack_odds(army, "Ours", against=army, target="Ours")
     assert pair["not_counted"][-1] == 'The other list: "3x Fizzer", which was not read'
+
+
+def test_the_chart_of_a_certain_result_names_that_result(game, run):
+    said = run(
+        "odds", game.write(), "Ours", "--target=Tank", "--when=unseen", "--when=shooting"
+    ).out
+    assert re.search(r"Wounds lost\s+0 100% #+\s+1\+ +0%", said), said
