@@ -73,23 +73,28 @@ def bearers_of(
     numbers: dict[Node, int] = {model.part.node: model.part.copies for model in models}
     numbers = numbers or {unit: unit.number}
     held: dict[Node, Counter[Modes]] = {node: Counter() for node in numbers}
+    # A champion's option may give its model a weapon that the model has anyway.
+    as_champion: dict[Node, Counter[Modes]] = {node: Counter() for node in numbers}
+    champion = re.compile(rules.spec.get("champion", ""), re.IGNORECASE)
     loose, champions = list[Bearers](), Counter[Node]()
     commonest = max(numbers, key=numbers.__getitem__)
     for part in profiles:
         bearer = _bearer(part, numbers)
-        if re.fullmatch(rules.spec.get("champion", ""), part.name, re.IGNORECASE):
+        if champion.fullmatch(part.name):
             champions[bearer or commonest] += part.number // unit.number
         for modes in _own_weapons(part, profiles, rules):
             if bearer:
-                held[bearer][modes] += part.number // bearer.number
+                is_champions = part is not bearer and champion.fullmatch(part.parent.name)
+                (as_champion if is_champions else held)[bearer][modes] += (
+                    part.number // bearer.number
+                )
             else:
                 loose += _of_the_unit(part, modes, held, doubts)
     all_guns = set(map(fold, rules.spec.get("all_guns", ())))
     armed = (
         Bearers(
             numbers[node] // unit.number,
-            # Where a model attacks with every weapon, a second copy is only the data's repetition.
-            dict.fromkeys(weapons, 1) if rules.sequence.uses_every_weapon else weapons,
+            weapons | as_champion[node],
             any(fold(use.shown) in all_guns for use in (*node.keywords, *unit.keywords)),
             champions[node],
         )

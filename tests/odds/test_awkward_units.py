@@ -81,7 +81,9 @@ def test_champions_among_single_models_and_a_weapon_that_the_data_repeats(tmp_pa
     champion = part("Champion", part("Claw", game.weapon("Claw", CLAW)))
     models = [game.models(name, 1, game.weapon("Claw", CLAW)) for name in ("Moth", "Midge")]
     game.unit("Ours", game.models("Elder", 1, game.weapon("Claw", CLAW), champion), *models)
+    game.unit("Pair", game.models("Moth", 1, part("Claw", game.weapon("Claw", CLAW), number=2)))
     odds = game.odds()
+    assert weapons(odds("Pair", "Ours"))[0]["count"] == 2
     found = [weapons(odds("Ours", "Ours", *when))[0] for when in ([], ["champions=2"])]
     assert [claw["working"][0]["mean"] for claw in found] == [7, 8]
 
