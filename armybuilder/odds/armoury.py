@@ -30,6 +30,11 @@ def cells_of(info: Info) -> dict[str, str | None]:
     return {cell.stat.name: cell.value for cell in info.cells}
 
 
+def weapon_name(text: str) -> str:
+    """Without the arrow that marks a mode."""
+    return " ".join(re.sub(r"^\W+ ", "", text).split())
+
+
 def _own_weapons(
     part: Node, profiles: Mapping[Node, Sequence[Info]], rules: OddsRules
 ) -> list[Modes]:
@@ -48,7 +53,7 @@ def _own_weapons(
         phase = rules.phases.get(info.type_name)
         if phase and not is_repeated_below(info) and not rules.is_absent(info.name):
             mode = re.match(rules.spec["mode"], info.name)
-            name = " ".join(re.sub(r"^\W+ ", "", info.name).split())
+            name = weapon_name(info.name)
             # The modes of one piece of wargear are one weapon, however the data spells each.
             weapon = name if not mode else "" if is_wargear else fold(mode["weapon"] or "")
             modes = weapons.setdefault((phase, weapon), {})

@@ -11,7 +11,7 @@ from armybuilder.model.catalog import Catalog
 from armybuilder.model.names import NameIndex, join_words
 from armybuilder.model.report import InputError
 from armybuilder.odds import casualties
-from armybuilder.odds.armoury import Bearers, Modes
+from armybuilder.odds.armoury import Bearers, Modes, weapon_name
 from armybuilder.odds.attack import AttackOutcome, Duel, Salvo
 from armybuilder.odds.combatants import Combatant
 from armybuilder.odds.game_rules import OddsRules, RuleSource
@@ -89,6 +89,7 @@ def _only(combatant: Combatant, names: Sequence[str]) -> list[Bearers]:
         dict.fromkeys(w for b in combatant.bearers for modes in b.weapons for w in modes)
     )
     index = NameIndex(weapons, lambda w: [w.name, *re.split(" - |: ", w.name)])
+    names = [weapon_name(name) for name in names]
     for name in names:
         if not index.find(name):
             has = join_words(dict.fromkeys(weapon.name for weapon in weapons)) or "none"

@@ -73,7 +73,8 @@ def test_the_modes_of_one_piece_of_wargear_are_one_weapon(game):
     game.unit("Two guns", game.models("Moth", 1), *modes)
     odds = game.odds()
     assert [len(weapons(odds(unit, "Ours"))) for unit in ("Misspelt", "Two guns")] == [1, 2]
-    assert weapons(odds("Misspelt", "Ours", weapons=["low"]))[0]["name"] == "Horn - low"
+    for typed in ("low", "➤ Horn - low"):
+        assert weapons(odds("Misspelt", "Ours", weapons=[typed]))[0]["name"] == "Horn - low"
 
 
 def test_champions_among_single_models_and_a_weapon_that_the_data_repeats(tmp_path):
