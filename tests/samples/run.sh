@@ -19,7 +19,7 @@ spoiling.py $samples 9
 round_trips.py $samples 9
 printouts.py $samples $cases/community.toml 4
 wounds.py $samples 15
-attacks.py $samples $cases/odds.json 25
+attacks.py $samples $cases/odds.json 30
 rosters.py $samples
 offers.py $samples
 conformance.py $samples/spec
