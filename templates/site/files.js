@@ -57,12 +57,14 @@ class SyncedFiles {
     return fetched.map(([path]) => path);
   }
 
-  // Gives whether any of the player's files had changed.
-  async push() {
+  // Gives whether any of the player's files had changed. With `needsPacks`, those must be stored too.
+  async push(needsPacks = false) {
     const changed = this.changed();
     const own = changed.filter((path) => !isPack(path));
     await this.store(own, "strict");
-    await this.store(changed.filter(isPack), "relaxed").catch(() => {});
+    await this.store(changed.filter(isPack), "relaxed").catch((error) => {
+      if (needsPacks) throw error;
+    });
     return own.length > 0;
   }
 

@@ -11,10 +11,15 @@ async function contentsOf(form) {
   };
 }
 
-function responseOf({ refusal, body, status = 200, address, download = "", kind = "text/html" }) {
+function responseOf({ refusal, body, status = 200, address, kind = "text/html" }) {
   if (refusal) return new Response(Object.assign(document.createElement("p"), { id: "refusal", textContent: refusal }).outerHTML, { status: 507 });
-  const headers = { "Content-Type": kind, "X-Address": address || here, "X-Download": encodeURIComponent(download) };
-  return new Response(body, { status, headers });
+  return new Response(body, { status, headers: { "Content-Type": kind, "X-Address": address || here } });
+}
+
+function save({ body, kind, download, address }) {
+  const href = URL.createObjectURL(new Blob([body], { type: kind }));
+  Object.assign(document.createElement("a"), { href, download: download || decodeURIComponent(address.split("/").pop()) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 async function ask(address, { method = "GET", body, headers } = {}) {
@@ -27,6 +32,11 @@ async function ask(address, { method = "GET", body, headers } = {}) {
   if (kept?.isFresh) return responseOf({ ...kept, address });
   const answered = await python.ask({ method, address, ...(await contentsOf(body)) });
   if (answered.hasStored) navigator.storage?.persist?.();
+  // A file's address was opened as a page, as by "open in a new tab".
+  if (headers?.["X-In-Place"] && isFile(answered)) {
+    save(answered);
+    return ask("/");
+  }
   return responseOf(answered);
 }
 

@@ -13,11 +13,18 @@ async function keepRelease() {
   };
   // Some hosts redirect "page.html" to "page", and a browser refuses a kept redirection.
   const keepPage = async (file) => {
-    const answer = await fetch(file, { cache: "no-cache" });
-    if (!answer.ok) throw new Error(`the site has no ${file}`);
-    return cache.put(file, new Response(await answer.blob(), { headers: { "Content-Type": answer.headers.get("Content-Type") } }));
+    const answer = await fetch(file, { cache: "reload" });
+    const text = await answer.text();
+    // While a release is being copied, a host may still send the page of the one before.
+    if (!answer.ok || !text.includes(SITE.folder)) throw new Error(`the site has no ${file} of this release`);
+    return cache.put(file, new Response(text, { headers: { "Content-Type": answer.headers.get("Content-Type") } }));
   };
-  await Promise.all([...SITE.lasting.map(keepLasting), ...SITE.pages.map(keepPage)]);
+  try {
+    await Promise.all([...SITE.pages.map(keepPage), ...SITE.lasting.map(keepLasting)]);
+  } catch (error) {
+    await caches.delete(CACHE); // It would later pass for the release before.
+    throw error;
+  }
   await skipWaiting();
 }
 

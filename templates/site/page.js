@@ -7,8 +7,8 @@ async function showAlone(address) {
     answer = await python.ask({ method: "GET", address });
     python.worker.terminate();
   }
-  const text = answer.body && textOf(answer);
-  // A fault is a page of the builder, and needs its script.
+  const text = answer.body && !isFile(answer) && textOf(answer);
+  // The builder shows a fault, and saves a file. A file's text must never be taken for a page.
   if (!text || text.includes('<div id="page">')) return location.replace(linkTo(address));
   document.open();
   document.write(text);

@@ -8,6 +8,7 @@ const storage = new SiteStorage(HOME);
 const addressOf = (link) => (link.search.startsWith("?/") ? link.search.slice(1) : "/");
 const linkTo = (address, standsAlone) => (standsAlone ? `${HOME}page.html?${address}` : address === "/" ? HOME : `${HOME}?${address}`);
 const keptAnswer = (address) => storage.kept(address, release).catch(() => null);
+const isFile = ({ kind, download }) => Boolean(download || (kind && !kind.startsWith("text/html")));
 const textOf = (answer) => new TextDecoder().decode(answer.body);
 
 class Python {

@@ -3,7 +3,7 @@
 let highs;
 
 async function loadSolver(runtime) {
-  highs ??= await (await import(`${runtime}highs.mjs`)).default({ locateFile: (file) => runtime + file });
+  highs ??= await (await import(`${runtime}highs.js`)).default({ locateFile: (file) => runtime + file });
 }
 
 function solve(asked, mustStop) {

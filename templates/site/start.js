@@ -1,12 +1,9 @@
 // Starts the builder on the site. What has been kept shows at once, and Python's answer follows.
 
 async function download(address) {
-  const answer = await ask(address, { headers: {} });
-  if (!answer.ok) return toast(parsed(await answer.text()).querySelector(".trouble, #refusal").textContent, true);
-  const name = decodeURIComponent(answer.headers.get("X-Download")) || decodeURIComponent(address.split("/").pop());
-  const href = URL.createObjectURL(await answer.blob());
-  Object.assign(document.createElement("a"), { href, download: name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  const answered = await python.ask({ method: "GET", address });
+  if (answered.status !== 200) return toast(answered.refusal ?? parsed(textOf(answered)).querySelector(".trouble, #refusal").textContent, true);
+  save(answered);
   if (address === "/backup.zip") byId("reminder")?.remove();
 }
 
@@ -43,7 +40,7 @@ async function keepForOffline() {
   if (!navigator.serviceWorker) return toast("This site is not on HTTPS, so it will not open without a network.", true);
   let isKept = Boolean(navigator.serviceWorker.controller);
   navigator.serviceWorker.oncontrollerchange = () => {
-    toast(isKept ? "The site has a new release. Reload to start it." : "It now works with no network.");
+    toast(isKept ? "The site has a new release. Reload, and open your lists once while you have a network." : "It now works with no network.");
     isKept = true;
   };
   await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });
@@ -55,9 +52,10 @@ else {
   here = "";
   inTurn(async () => {
     await showKept(opened);
-    // What the player has tapped meanwhile takes the place of the page that they opened.
+    const first = byId("page");
     await python.ready;
-    if (waiting === 1) await visit(opened);
+    // What the player has tapped meanwhile comes first, and may take the place of this page.
+    inTurn(() => first.isConnected && visit(opened));
   });
 }
 python.ready.then(keepForOffline).catch(() => {});

@@ -25,6 +25,9 @@ function countDownloads(names) {
       if (!answer.ok) throw new Error(`the site has no ${url}`);
       const count = (piece) => postMessage({ fetched: (done += piece.length) / total });
       answer.clone().body.pipeTo(new WritableStream({ write: count })).catch(() => {});
+      // A browser compiles only what is sent as WebAssembly, a type that some hosts do not know.
+      const WASM = "application/wasm";
+      if (String(url).endsWith(".wasm") && answer.headers.get("Content-Type") !== WASM) return new Response(answer.body, { headers: { "Content-Type": WASM } });
     }
     return answer;
   };
@@ -51,10 +54,10 @@ async function startPython() {
   const [libraries, app] = large.slice(0, 2).map(unbundled);
   const fonts = Promise.all(Object.keys(site.sizes).filter((name) => name.endsWith(".ttf")).map(fontFile));
   const games = fetch(`${site.home}${site.release}/games.json`).then((answer) => answer.text());
-  const { loadPyodide } = await import(`${runtime}pyodide.mjs`);
+  const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([import(`${runtime}pyodide.js`), import(`${runtime}pyodide.asm.js`)]);
   const STDLIB = "/libraries/stdlib.zip";
   const stdLibURL = URL.createObjectURL(new Blob([(await libraries).get(STDLIB)]));
-  pyodide = await loadPyodide({ indexURL: runtime, stdLibURL, env: { ARMYBUILDER_HOME: STORE }, jsglobals: {} });
+  pyodide = await loadPyodide({ indexURL: runtime, createPyodideModule, stdLibURL, env: { ARMYBUILDER_HOME: STORE }, jsglobals: {} });
   URL.revokeObjectURL(stdLibURL);
   for (const [path, data] of [...(await libraries), ...(await app), ...(await fonts)]) {
     if (path === STDLIB) continue;
@@ -132,16 +135,17 @@ async function answer(request) {
 }
 
 // A busy worker hears no message. So the page says "stop" by revoking the address of a blob.
-async function runJob(job, stopSignal) {
-  if (job.needsSolver) await loadSolver(`${site.home}${site.runtime}/`).catch((error) => console.error(error));
+async function runJob(stopSignal) {
+  // Python cannot wait for the solver to load, and even an event's messages use it.
+  await loadSolver(`${site.home}${site.runtime}/`).catch((error) => console.error(error));
   let polled = 0;
-  python.run_job((progress) => {
+  const needsPacks = python.run_job((progress) => {
     if (performance.now() - polled < STOP_POLL_MILLISECONDS) return false;
     polled = performance.now();
     postMessage({ progress });
     return fetchNow(stopSignal)[0] !== 200;
   });
-  await files.push().catch((error) => {
+  await files.push(needsPacks).catch((error) => {
     files.takeBack();
     python.forget_games();
     python.fail_job(whyUnsaved(error));
@@ -154,7 +158,7 @@ async function serve(request) {
     return { refusal: `The builder has failed, and nothing was changed. Reload the page. (${error?.message})` };
   });
   postMessage({ id: request.id, answered, heap: pyodide._module.HEAP8.length });
-  if (answered.job) await runJob(answered.job, request.stopSignal).finally(() => postMessage({ isJobOver: true }));
+  if (answered.job) await runJob(request.stopSignal).finally(() => postMessage({ isJobOver: true }));
   for (const [address, seconds] of answered.drawAhead ?? []) drawAheadAt.set(address, seconds);
   if (answered.hasStored) drawAheadAt.set("/", 0);
 }

@@ -35,6 +35,10 @@ _EXCHANGE = """async (given) => {
 
 
 class _Handler(SimpleHTTPRequestHandler):
+    def guess_type(self, path):
+        is_unknown = path.endswith(self.server.unknown_endings)
+        return "application/octet-stream" if is_unknown else super().guess_type(path)
+
     def log_request(self, code="-", size="-"):
         self.server.sent.append((self.path, int(code)))
 
@@ -49,10 +53,11 @@ class FileServer:
         self.root, self.sent, self.port = root, [], 0
         self.start()
 
-    def start(self):
+    def start(self, unknown_endings=()):
         handler = partial(_Handler, directory=self.root)
         self._server = ThreadingHTTPServer(("127.0.0.1", self.port), handler)
         self._server.sent, self.port = self.sent, self._server.server_port
+        self._server.unknown_endings = unknown_endings
         threading.Thread(target=self._server.serve_forever, args=[0.05], daemon=True).start()
 
     def stop(self):

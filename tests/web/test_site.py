@@ -21,6 +21,14 @@ pytestmark = pytest.mark.parametrize("site", ["static"], indirect=True)
 expect.set_options(timeout=30_000)
 
 THRONG = 'name = "Throng"\n' + DISKWARS + regiment("Thorgrim", "Miners", "Gyrocopter")
+NO_ROOM = """() => {
+  self.plainPut = IDBObjectStore.prototype.put;
+  IDBObjectStore.prototype.put = function (...given) {
+    if (this.name === "index") throw new DOMException("full", "QuotaExceededError");
+    return plainPut.apply(this, given);
+  };
+}"""
+ROOM_AGAIN = "void (IDBObjectStore.prototype.put = plainPut)"
 
 
 def until(page, condition):
@@ -154,20 +162,12 @@ def test_an_edit_that_cannot_be_stored_is_refused_and_can_be_made_later(site, pa
     path = write("lists/a.toml", THRONG)
     site.open(page, "/lists/a.toml?pane=unit&at=1.2")
     (worker,) = page.workers
-    worker.evaluate(
-        """() => {
-          self.plainPut = IDBObjectStore.prototype.put;
-          IDBObjectStore.prototype.put = function (...given) {
-            if (this.name === "index") throw new DOMException("full", "QuotaExceededError");
-            return plainPut.apply(this, given);
-          };
-        }"""
-    )
+    worker.evaluate(NO_ROOM)
     tap(page, "One more Miners")
     expect(page.locator("#toast")).to_contain_text("no room left, so that was not saved")
     site.sync()
     assert (page.input_value("#count-unit"), path.read_text()) == ("1", THRONG)
-    worker.evaluate("void (IDBObjectStore.prototype.put = plainPut)")
+    worker.evaluate(ROOM_AGAIN)
     tap(page, "One more Miners")
     site.sync()
     assert (page.input_value("#count-unit"), "2 Miners" in path.read_text()) == ("2", True)
@@ -251,6 +251,65 @@ def test_a_players_own_zip_is_installed_and_long_work_can_be_stopped(site, page)
     tap(page, "Start building")
     page.click("#tab-add")
     expect(page.get_by_role("button", name="Add Drone Swarm")).to_be_visible()
+
+
+def test_an_event_is_checked_on_a_host_that_knows_few_types_of_file(site, page):
+    site.server.stop()
+    site.server.start(unknown_endings=(".mjs", ".wasm"))
+    site.open(page, "/event")
+    page.check("[name=house][value='']")
+    # The message to its player needs the exact solver.
+    page.set_input_files("[type=file]", ROOT / "examples" / "dwarfs-illegal.toml")
+    tap(page, "Check them")
+    expect(page.locator("main h2")).to_have_text("1 list: 1 illegal")
+    assert b"dwarfs-illegal" in saved(page, "Open table.csv")
+
+
+def test_an_address_opens_whatever_happens_meanwhile_and_a_file_is_no_page(site, page, write):
+    write("lists/a.toml", THRONG.replace("Throng", "<img src=x onerror=document.title=1>"))
+    site.open(page)
+    page.goto(f"{site.address}?/lists/a.toml")
+    assert page.evaluate("dispatchEvent(new Event('focus')) && !python.isReady")
+    until_started(page)
+    expect(page.locator("#verdict")).to_be_visible()
+    with page.expect_download(timeout=120_000) as download:
+        page.goto(f"{site.address}page.html?/export?file=a.toml&form=toml&save=1")
+    assert "<img src=x" in download.value.path().read_text()
+    expect(page).to_have_url(site.address)
+    expect(page.locator(".list-row")).to_contain_text("<img src=x")
+
+
+def test_a_game_that_cannot_be_stored_is_not_said_to_be_kept(site, page, fair, run):
+    install(fair, run)
+    site.open(page, "/games")
+    (worker,) = page.workers
+    worker.evaluate(NO_ROOM)
+    tap(page, "Fetch every faction")
+    expect(page.locator(".trouble")).to_contain_text("no room left")
+    worker.evaluate(ROOM_AGAIN)
+    tap(page, "Games", "link")
+    tap(page, "Fetch every faction")
+    expect(page.get_by_text("now opens with no network")).to_be_visible()
+
+
+def test_a_release_is_not_kept_while_the_host_sends_the_page_before(site, page, monkeypatch):
+    site.open(page)
+    until(page, "navigator.serviceWorker.controller")
+    index, kept = site.out / "index.html", page.evaluate("caches.keys()")
+    before = index.read_bytes()
+    monkeypatch.setattr(builder, "_BLUE", "#1f4e8d")
+    site.publish()
+    after = index.read_bytes()
+    update = """async () => {
+      const { installing } = await (await navigator.serviceWorker.ready).update();
+      await new Promise((resolve) => (installing.onstatechange = resolve));
+      return installing.state;
+    }"""
+    index.write_bytes(before)
+    assert (page.evaluate(update), page.evaluate("caches.keys()")) == ("redundant", kept)
+    index.write_bytes(after)
+    assert page.evaluate(update) != "redundant"
+    expect(page.locator("#toast")).to_contain_text("new release")
 
 
 def test_the_reports_of_the_examples_are_the_commands(site, page, write, run, monkeypatch):

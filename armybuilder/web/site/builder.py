@@ -79,6 +79,8 @@ def _python(progress: Progress) -> tuple[Files, bytes, bytes]:
         **{name: highs[f"build/{name}"] for name in ("highs.mjs", "highs.wasm")},
         "libraries.bin": python["libraries"],
     }
+    # Some hosts do not know ".mjs", and a browser refuses a script that is not sent as one.
+    runtime = {name.replace(".mjs", ".js"): data for name, data in runtime.items()}
     licences = {
         "Pyodide": b"Mozilla Public License 2.0. It holds CPython, under the PSF License.\n",
         "HiGHS": highs["LICENSE"],
@@ -132,6 +134,11 @@ def _pages(names: dict[str, str], lasting: Files) -> Files:
         "page.html": shell.render(names, sizes=sizes, script="page.js").encode(),
         "index.html": shell.render(names, sizes=sizes, script="app.js").encode(),
     }
-    kept = {"release": bundles.digest_of(pages), "lasting": list(lasting), "pages": list(pages)}
-    script = b"const SITE = %s;\n%s" % (json.dumps(kept).encode(), template_file("site/offline.js"))
-    return {**pages, "offline.js": script}
+    script = template_file("site/offline.js")
+    kept = {
+        "release": bundles.digest_of({**pages, "offline.js": script}),
+        "folder": release,
+        "lasting": list(lasting),
+        "pages": list(pages),
+    }
+    return {**pages, "offline.js": b"const SITE = %s;\n%s" % (json.dumps(kept).encode(), script)}

@@ -33,6 +33,7 @@ _LEFT_OUT = (
     *("stdlib/optparse.py", "stdlib/http/server.py", "stdlib/logging/handlers.py"),
     *("libraries/pydantic/v1/", "libraries/pydantic/mypy.py"),
     *("app/armybuilder/cli/", "app/armybuilder/tui/", "app/armybuilder/templates/site/"),
+    "app/armybuilder/schemas/",
 )
 
 

@@ -88,7 +88,7 @@ class SiteWorker:
             "download": response.download,
             "mayBeKept": response.may_be_kept or (address == "/" and response.status == 200),
             "drawAhead": _to_draw_ahead(shown) if response.status == 200 else [],
-            "job": job and {"address": f"/jobs/{job.id}", "needsSolver": bool(job.search)},
+            "job": job and {"address": f"/jobs/{job.id}"},
         }
         body = response.body
         return json.dumps(head), body.encode(errors="replace") if isinstance(body, str) else body
@@ -111,12 +111,16 @@ class SiteWorker:
             cause = "armybuilder itself has failed; the browser's console has the details."
             return page("fault", 500, cause=f"{cause} Your list is as it was saved.")
 
-    def run_job(self, report: Callable[[str], bool]) -> None:
-        """`report` is given the progress, and says whether the player has asked to stop."""
+    def run_job(self, report: Callable[[str], bool]) -> bool:
+        """`report` is given the progress, and says whether the player has asked to stop.
+
+        Gives whether the job has promised that its packs are kept.
+        """
         job, work = self._app.jobs.waiting.pop(0)
         job.on_progress = lambda progress: job.cancel() if report(progress) else None
         self._last_job = job
         self._app.jobs.run(job, work)
+        return "kept" in job.result
 
     def fail_job(self, cause: str) -> None:
         """For the job that has just run, whose files could not be stored."""
@@ -125,6 +129,8 @@ class SiteWorker:
     def take_back(self) -> None:
         """The last request's files could not be stored, so its answer must not be given again."""
         self._app.repeats.forget()
+        while self._app.jobs.waiting:
+            self._app.jobs.waiting.pop()[0].cancel()
 
     def forget_games(self) -> None:
         """After another tab has installed or removed a game."""
