@@ -88,7 +88,12 @@ class Matchup:
         index = NameIndex(combatants_in(roster, self._rules), lambda combatant: [combatant.name])
         if found := index.first(name):
             return found
-        return combatant_of(find_pick(roster, TypedPick(on=name))[0].top, self._rules)
+        try:
+            return combatant_of(find_pick(roster, TypedPick(on=name))[0].top, self._rules)
+        except InputError as error:
+            # The usual help names a force or a slot, by which odds cannot be asked for.
+            by_number = f'say which by its label, or as "{name}#1"'
+            raise InputError(p.reworded(lambda _: by_number) for p in error.problems) from None
 
     def of_unit(self, unit: Combatant, opponent: Opponent, weapons: Sequence[str] = ()) -> UnitOdds:
         odds = reports.unit_odds(unit, opponent, self._situation, weapons)

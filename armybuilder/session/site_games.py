@@ -30,6 +30,15 @@ def take_games(catalogue: bytes, read_site: Callable[[str], bytes | None]) -> No
     take_published(json.loads(catalogue), read_site)
 
 
+def refresh_packs() -> None:
+    """A new release can make the kept packs useless, which must not show only with no network."""
+    from armybuilder.library.installed.published import PublishedData
+
+    for game in store.sound_games():
+        for version in filter(game.is_published, game.versions):
+            PublishedData(game, version).refresh_packs()
+
+
 def published_versions(name: str) -> list[str]:
     game = store.require_game(name)
     return [version for version in game.versions if game.is_published(version)]

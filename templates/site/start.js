@@ -35,12 +35,20 @@ async function showKept(address) {
   }
 }
 
+// A new release fetches its own packs as it starts. It does so now, while there is a network.
+function startUnseen() {
+  const frame = Object.assign(document.createElement("iframe"), { src: HOME, hidden: true });
+  document.body.append(frame);
+  setTimeout(() => frame.remove(), 120_000);
+}
+
 // It is registered late, so that the first visit does not fetch everything twice.
 async function keepForOffline() {
   if (!navigator.serviceWorker) return toast("This site is not on HTTPS, so it will not open without a network.", true);
   let isKept = Boolean(navigator.serviceWorker.controller);
   navigator.serviceWorker.oncontrollerchange = () => {
-    toast(isKept ? "The site has a new release. Reload, and open your lists once while you have a network." : "It now works with no network.");
+    toast(isKept ? "The site has a new release. Reload to start it." : "It now works with no network.");
+    if (isKept) startUnseen();
     isKept = true;
   };
   await navigator.serviceWorker.register("offline.js", { updateViaCache: "none" });

@@ -63,6 +63,18 @@ def test_a_pack_that_cannot_be_had_says_why(club, run):
     assert "no longer has version" in " ".join(run("check", "a.toml").out.split())
 
 
+def test_packs_of_an_earlier_release_are_fetched_before_they_are_needed(club, run):
+    club.publish()
+    run("check", "a.toml")
+    for path in store.home().glob("packs/*/*/*"):
+        path.write_bytes(b"of an earlier release")
+    for is_reachable in (False, True):
+        club.is_reachable = is_reachable
+        site_games.refresh_packs()
+    club.is_reachable = False
+    assert run("check", "--json", "a.toml").out == club.report
+
+
 def test_an_old_version_stays_on_the_site_though_the_club_has_removed_it(club, run, write):
     old = club.publish()
     new = club.publish(unit("Newcomer", 10), without=old)

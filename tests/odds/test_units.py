@@ -182,6 +182,16 @@ def test_a_mistake_is_named(arguments, words, game, run, write):
     assert (result.code, words in " ".join(result.err.split())) == (2, True), result.err
 
 
+def test_two_units_of_one_name_are_told_apart_by_number(game, run):
+    game.unit("Ours", game.models("Moth", 1), entry("Horn", 0, gun("Horn")))
+    path = game.write(
+        '{ name = "Ours", label = "A" }, { name = "Ours", label = "B", options = ["Horn"] }'
+    )
+    refusal = " ".join(run("odds", path, "Ours", "--target", "Tank").err.split())
+    assert refusal.endswith('say which by its label, or as "Ours#1"')
+    assert "1 × Horn" in run("odds", path, "Ours#2", "--target", "Tank").out
+
+
 def test_a_game_with_no_attack_sequence_says_so(run, write):
     result = run("odds", write("a.toml", 'catalog = "diskwars"'))
     assert (result.code, "no attack sequence" in result.err) == (2, True)

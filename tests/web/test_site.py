@@ -29,6 +29,13 @@ NO_ROOM = """() => {
   };
 }"""
 ROOM_AGAIN = "void (IDBObjectStore.prototype.put = plainPut)"
+# To a new release, the packs of the one before are as good as empty.
+SPOIL_PACKS = """storage.transact("readwrite", ({ files, stamps }) => {
+  const packs = Object.keys(stamps).filter((path) => path.includes("/packs/"));
+  for (const path of packs) files.put({ data: new Uint8Array(1), time: 0 }, path);
+})"""
+HAS_NO_SPOILT_PACK = """storage.transact("readonly", async ({ files }) =>
+  (await resultOf(files.getAll())).every(({ data }) => data.length > 1))"""
 
 
 def until(page, condition):
@@ -211,13 +218,17 @@ def test_a_new_release_with_newer_data_leaves_a_list_on_its_version(
     assert run("data", "remove", "fair", "--version", old).code == 0
     monkeypatch.setattr(builder, "_BLUE", "#1f4e8d")
     site.publish()
+    page.evaluate(SPOIL_PACKS)
     page.evaluate("navigator.serviceWorker.ready.then((worker) => void worker.update())")
     expect(page.locator("#toast")).to_contain_text("new release")
+    until(page, f"await {HAS_NO_SPOILT_PACK}")
+    site.server.stop()
     page.goto(f"{site.address}?/lists/moths.toml?pane=add")
     until_started(page)
     expect(page.get_by_role("button", name="Add Seer")).to_be_visible()
     expect(page.get_by_role("button", name="Add Newcomer")).to_have_count(0)
     assert (site.folder / "moths.toml").read_text() == before
+    site.server.start()
     page.click("#tab-problems")
     tap(page, "See what the current data changes")
     tap(page, "Take this")

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypedDict
@@ -107,6 +108,17 @@ class PublishedData(InstalledData):
             if member.file not in self._faults:
                 self._packed_family(member.file)
         _ = self.names
+
+    def refresh_packs(self) -> None:
+        """Fetches again those that an earlier release had fetched, as far as it can."""
+        held = sorted(self._packs_folder.glob("*"))
+        if all(is_sound(path.read_bytes(), self._origin) for path in held):
+            return
+        with suppress(InputError):
+            for family in (path for path in held if path.suffix == ".family"):
+                self._packed_family(family.stem)
+            if self.names_pack in held:
+                self._read(self.names_pack.name)
 
     @once
     def _faults(self) -> dict[str, tuple[str, str]]:

@@ -69,6 +69,7 @@ class SiteWorker:
             return data.to_bytes() if status == 200 else None
 
         site_games.take_games(catalogue.encode(), read)
+        site_games.refresh_packs()
 
     def answer(self, asked: str, uploads: Iterable[Any] = ()) -> tuple[str, bytes]:
         """Takes and gives JSON, with the contents of files apart. It follows redirections."""
