@@ -92,7 +92,7 @@ def _pattern(path: str) -> re.Pattern[str]:
 def asset(request: Request) -> Response:
     name = request.text("name")
     if name == "app.css":
-        return Response(styles("screen", "datasheet", "web/app"), kind="text/css")
+        return Response(styles("web/fonts", "screen", "datasheet", "web/app"), kind="text/css")
     if name == "app.js":
         script = template_file("web/server-host.js") + template_file("web/app.js")
         return Response(script, kind="text/javascript")

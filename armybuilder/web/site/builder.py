@@ -98,7 +98,9 @@ def _scripts_and_styles() -> Files:
         "app.js": joined("site/storage", "site/python", "site/host", "web/app", "site/start"),
         "page.js": joined("site/storage", "site/python", "site/page"),
         "worker.js": joined("site/storage", "site/files", "site/solver", "site/worker"),
-        "app.css": styles("screen", "datasheet", "web/app").encode(),
+        "app.css": styles("web/fonts", "screen", "datasheet", "web/app").encode(),
+        # A font that was still loading would breach the policy of the page that takes its place.
+        "page.css": styles("screen", "web/app").encode(),
         **{f"{face}.ttf": font_bytes(face) for face in FACES},
         **{f"icon-{size}.png": _icon(size) for size in (192, 512)},
     }
@@ -131,8 +133,8 @@ def _pages(names: dict[str, str], lasting: Files) -> Files:
     shell = templates().get_template("site/shell.html")
     pages = {
         "manifest.webmanifest": json.dumps(manifest).encode(),
-        "page.html": shell.render(names, sizes=sizes, script="page.js").encode(),
-        "index.html": shell.render(names, sizes=sizes, script="app.js").encode(),
+        "page.html": shell.render(names, sizes=sizes, kind="page").encode(),
+        "index.html": shell.render(names, sizes=sizes, kind="app").encode(),
     }
     script = template_file("site/offline.js")
     kept = {
