@@ -14,6 +14,7 @@ from armybuilder.cli import console
 if TYPE_CHECKING:
     from armybuilder.model.army import ArmyList
     from armybuilder.model.report import Report
+    from armybuilder.session.checks import CheckedList
     from armybuilder.session.editor.open_list import OpenList
     from armybuilder.session.session import Session
 
@@ -84,6 +85,16 @@ def session_to_read(*paths: Path) -> Session:
         end = "Ctrl-Z and Enter" if sys.platform == "win32" else "Ctrl-D"
         mention(f"Paste the list, then press {end} on an empty line.")
     return session()
+
+
+def check_both(path: Path, against: Path | None) -> tuple[CheckedList, CheckedList | None]:
+    """A player's list, and their opponent's if one is given."""
+    from armybuilder.session.checks import check_file
+
+    if path == against == Path("-"):
+        raise click.UsageError("only one of the two lists can come from standard input")
+    reading = session_to_read(path, against or path)
+    return check_file(reading, path), check_file(reading, against) if against else None
 
 
 def say_json(data: object) -> None:

@@ -56,15 +56,11 @@ def odds(
     Otherwise it gives a table of units against targets.
     """
     from armybuilder.render import odds_json, odds_text
-    from armybuilder.session.checks import check_file
     from armybuilder.session.odds import Matchup
 
     if weapons and not (unit and target):
         raise click.UsageError("--weapon goes with a UNIT and a --target")
-    if path == against == Path("-"):
-        raise click.UsageError("only one of the two lists can come from standard input")
-    session = common.session_to_read(path, against or path)
-    ours, theirs = check_file(session, path), check_file(session, against) if against else None
+    ours, theirs = common.check_both(path, against)
     matchup = Matchup(ours, theirs, when)
     for checked in filter(None, (ours, theirs)):
         common.mention_verdict(checked.report)

@@ -113,18 +113,14 @@ def print_(
 @common.data_option
 def play(path: Path, output: Path | None, against: Path | None) -> None:
     """Write a page to play from on a phone, which works offline."""
-    from armybuilder.session.checks import check_file, input_name
+    from armybuilder.session.checks import input_name
     from armybuilder.session.printouts import write_play_view
 
     stem = "army" if path == Path("-") else Path(input_name(path)).stem
     output = output or Path(f"{stem}-play.html")
     if output.suffix.lower() not in (".html", ".htm"):
         raise click.UsageError("the play view's name ends in .html")
-    if path == against == Path("-"):
-        raise click.UsageError("only one of the two lists can come from standard input")
-    session = common.session_to_read(path, against or path)
-    checked = check_file(session, path)
-    opponent = check_file(session, against) if against else None
+    checked, opponent = common.check_both(path, against)
     for one in filter(None, (checked, opponent)):
         common.mention_verdict(one.report)
     write_play_view(checked, output, opponent)

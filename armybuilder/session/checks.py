@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from armybuilder.builder.hints import with_hints
 from armybuilder.engine.checker import Checked, check_army
@@ -15,6 +15,9 @@ from armybuilder.library.lists import NOT_A_LIST, all_files_in, files_in, is_lis
 from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError, Problem, Report
 from armybuilder.session.session import Session
+
+# The name by which a front end, which may not import the engine, passes a checked list on.
+CheckedList: TypeAlias = Checked
 
 
 class CheckResult(NamedTuple):

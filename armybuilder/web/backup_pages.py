@@ -16,8 +16,7 @@ def backup_form(
     restored: backups.Restoration | None = None,
     fault: str = "",
 ) -> Response:
-    state = backups.backup_state(folder.path)
-    return page("backup", 422 if fault else 200, state=state, restored=restored, fault=fault)
+    return page("backup", 422 if fault else 200, restored=restored, fault=fault)
 
 
 def backup_file(folder: ServedFolder, request: Request) -> Response:

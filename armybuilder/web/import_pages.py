@@ -9,7 +9,6 @@ from typing import NamedTuple
 from armybuilder.model.report import InputError, Problem
 from armybuilder.render.summary import summarise
 from armybuilder.session import list_folder
-from armybuilder.session.checks import check_list, read_stored_list
 from armybuilder.session.imports import import_data, roster_without_data
 from armybuilder.web.folder_pages import UPLOAD_MB, game_reference, games_of, save_new
 from armybuilder.web.home_pages import url_of
@@ -96,8 +95,7 @@ def show_roster(folder: ServedFolder, request: Request) -> Response:
     if request.text("play"):
         return show_play(folder, request)
     file = request.text("file")
-    path = list_folder.list_path(folder.path, file)
-    checked = check_list(read_stored_list(folder.session.refreshed(), path))
+    checked = folder.checked(file)
     return page("roster", file=file, summary=summarise(checked), problems=checked.report.problems)
 
 

@@ -6,6 +6,7 @@ import json
 import os
 from collections.abc import Mapping
 from functools import partial
+from pathlib import Path
 from urllib.parse import parse_qs
 
 from armybuilder.model.report import InputError
@@ -13,7 +14,6 @@ from armybuilder.render.printouts.play import play_page, play_policy
 from armybuilder.render.report_json import checked_json
 from armybuilder.render.summary import summarise
 from armybuilder.session import exports
-from armybuilder.session.checks import check_list, read_stored_list
 from armybuilder.session.editor.controls import option_panel
 from armybuilder.session.editor.offers import find_absent
 from armybuilder.session.editor.open_list import STALE
@@ -27,7 +27,6 @@ from armybuilder.session.editor.places import (
 )
 from armybuilder.session.editor.problems import problems_of
 from armybuilder.session.editor.searches import mend_problem
-from armybuilder.session.list_folder import list_path
 from armybuilder.session.odds import has_odds
 from armybuilder.web.edit_forms import EditForm, perform
 from armybuilder.web.home_pages import unopened_list
@@ -153,8 +152,7 @@ def edit_list(folder: ServedFolder, request: Request) -> Response:
 def list_row(folder: ServedFolder, request: Request) -> Response:
     file = request.text("file")
     try:
-        path = list_path(folder.path, file)
-        checked = check_list(read_stored_list(folder.session.refreshed(), path))
+        checked = folder.checked(file)
     except InputError as error:
         return page("row", file=file, summary=None, fault=cause_of(error, str(folder.path)))
     summary = summarise(checked)
@@ -163,11 +161,10 @@ def list_row(folder: ServedFolder, request: Request) -> Response:
 
 def list_report(folder: ServedFolder, request: Request) -> Response:
     """As `check --json` gives it in the list's folder."""
-    path = list_path(folder.path, request.text("file"))
-    checked = check_list(read_stored_list(folder.session.refreshed(), path), hints=True)
-    text = json.dumps({"lists": [checked_json(checked)]}, indent=2)
+    file = request.text("file")
+    text = json.dumps({"lists": [checked_json(folder.checked(file, hints=True))]}, indent=2)
     in_folder = text.replace(json.dumps(f"{folder.path}{os.sep}")[:-1], '"')
-    return Response(in_folder, kind="application/json", download=f"{path.stem}-report.json")
+    return Response(in_folder, kind="application/json", download=f"{Path(file).stem}-report.json")
 
 
 def _mend_part(served: ServedList, request: Request) -> Response:

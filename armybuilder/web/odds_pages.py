@@ -8,7 +8,6 @@ from typing import NamedTuple
 from armybuilder.model.report import InputError
 from armybuilder.render import odds_tables
 from armybuilder.session import list_folder, odds, stored_lists
-from armybuilder.session.checks import check_list, read_stored_list
 from armybuilder.session.editor.offers import OfferView
 from armybuilder.session.odds import Matchup
 from armybuilder.web.edit_forms import EditForm
@@ -23,16 +22,14 @@ class OptionChange(NamedTuple):
 
 def _matchup(folder: ServedFolder, served: ServedList, request: Request) -> Matchup:
     """Each switch is a field of its own name."""
-    checked, theirs = served.opened.checked, None
+    checked = served.opened.checked
     when = [
         f"{switch.name}={value}" if switch.values or switch.takes_text else switch.name
         for switch in odds.switches_of(checked)
         if (value := request.text(switch.name))
     ]
-    if file := request.text("against"):
-        path = list_folder.list_path(folder.path, file)
-        theirs = check_list(read_stored_list(folder.session.refreshed(), path))
-    return Matchup(checked, theirs, when)
+    against = request.text("against")
+    return Matchup(checked, folder.checked(against) if against else None, when)
 
 
 def _other_lists(folder: ServedFolder, served: ServedList, request: Request) -> dict[str, str]:

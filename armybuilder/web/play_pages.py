@@ -4,12 +4,9 @@ from __future__ import annotations
 
 from urllib.parse import urlencode
 
-from armybuilder.model.army import ArmyList
 from armybuilder.model.report import InputError
 from armybuilder.render.printouts.html import template_file
 from armybuilder.render.printouts.play import Served, play_page, play_policy
-from armybuilder.session import list_folder
-from armybuilder.session.checks import check_list, read_stored_list
 from armybuilder.web.home_pages import url_of
 from armybuilder.web.http import Request, Response, cause_of
 from armybuilder.web.served_folder import ServedFolder
@@ -21,17 +18,13 @@ def play_url(file: str, against: str | None = None) -> str:
     return f"/play?{urlencode(query)}"
 
 
-def _read(folder: ServedFolder, file: str) -> ArmyList:
-    return read_stored_list(folder.session.refreshed(), list_folder.list_path(folder.path, file))
-
-
 def show_play(folder: ServedFolder, request: Request) -> Response:
     """A fault in the opponent's list does not stop the game."""
     file = request.text("file")
     against = request.text("against") if "against" in request.values else None
-    checked, opponent, fault = check_list(_read(folder, file)), None, ""
+    checked, opponent, fault = folder.checked(file), None, ""
     try:
-        opponent = check_list(_read(folder, against)) if against else None
+        opponent = folder.checked(against) if against else None
     except InputError as error:
         fault = cause_of(error, str(folder.path))
     chooser = f"/opponent?{urlencode({'file': file})}"

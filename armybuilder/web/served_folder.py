@@ -11,6 +11,7 @@ from threading import Lock, RLock
 
 from armybuilder.model.report import InputError
 from armybuilder.session import list_folder
+from armybuilder.session.checks import CheckedList, check_list, read_stored_list
 from armybuilder.session.editor.open_list import OpenList
 from armybuilder.session.editor.places import ListPlace, find_place, ids_by_address
 from armybuilder.session.exports import note_catalog_files
@@ -130,6 +131,11 @@ class ServedFolder:
 
     def file_of(self, path: Path) -> str:
         return path.relative_to(self.path).as_posix()
+
+    def checked(self, file: str, *, hints: bool = False) -> CheckedList:
+        """A list or a roster as its file now stands, without opening it for editing."""
+        path = list_folder.list_path(self.path, file)
+        return check_list(read_stored_list(self.session.refreshed(), path), hints=hints)
 
     def files(self, kind: str) -> list[str]:
         return list_folder.toml_files(self.path, kind)

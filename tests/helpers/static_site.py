@@ -76,8 +76,6 @@ def until_started(page):
 class StaticSite:
     """It stands in for `serve`. Its folder mirrors the browser's, as of the last `sync`."""
 
-    is_static = True
-
     def __init__(self, folder, downloads):
         """`downloads` is shared by all tests, so that the runtime is fetched and compiled once."""
         self._folder, self._downloads, self._mirrored = folder, downloads, {}

@@ -52,8 +52,6 @@ class Tab:
 
 
 class Site:
-    is_static = False
-
     def __init__(self, folder):
         self.folder = folder
         self.start(0)
